@@ -1,0 +1,1 @@
+"""Trained models, synthetic samples and icons, installed as `workbench_resources`."""

@@ -1,0 +1,1 @@
+"""Rebuilds every shipped model from prints and a seed."""
