@@ -1,0 +1,83 @@
+"""A pool of local threads or of Dask workers, behind one ordered `map`."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Self, TypeVar
+
+from workbench.errors import WorkbenchError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_AHEAD = 4  # tasks in flight for each core, so that one slow item does not idle the others
+_CONNECT_SECONDS = 10
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def hold_libraries_to_one_thread() -> None:
+    """Items run side by side, so the pools inside BLAS and OpenCV would only compete with them."""
+    import cv2
+    from threadpoolctl import threadpool_limits
+
+    cv2.setNumThreads(1)
+    threadpool_limits(1, user_api="blas")
+
+
+class Workers:
+    """A context that holds `jobs` threads (all cores by default), or a link to a Dask scheduler.
+
+    For Dask, functions must pickle: use a module's function, or a `functools.partial` of one.
+    """
+
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+        self.cores = jobs or available_cores()
+        self._cleanup = ExitStack()
+        self._executor = self._connect(scheduler) if scheduler else self._start_threads()
+
+    def _start_threads(self) -> Executor:
+        hold_libraries_to_one_thread()
+        pool = ThreadPoolExecutor(self.cores, thread_name_prefix="batch")
+        self._cleanup.callback(pool.shutdown, wait=False, cancel_futures=True)
+        return pool
+
+    def _connect(self, address: str) -> Executor:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise WorkbenchError("A cluster needs Dask: pip install 'dask[distributed]'") from None
+        try:
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._cleanup.callback(client.close)
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            self._cleanup.close()
+            raise WorkbenchError(f"Cannot use the Dask scheduler at {address}: {error}") from error
+        client.run(hold_libraries_to_one_thread)
+        self.cores = sum(client.nthreads().values())
+        return client.get_executor(pure=False)
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """`function` of each item, in order. Only a few items and results are held at a time."""
+        pending: deque[Future[R]] = deque()
+        try:
+            for item in items:
+                pending.append(self._executor.submit(function, item))
+                if len(pending) >= _AHEAD * self.cores:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._cleanup.close()

@@ -1,0 +1,64 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from workbench.batch import Outcome, Workers, each_print
+from workbench.cli.progress import ProgressLine
+from workbench.prints import MAX_PPI, MIN_PPI, Print
+
+T = TypeVar("T")
+
+
+def number(low: float, high: float) -> Callable[[str], float]:
+    """An argument type: a number from `low` to `high`."""
+
+    def number(text: str) -> float:
+        if not low <= float(text) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low:g} to {high:g}, not {text}")
+        return float(text)
+
+    return number
+
+
+def count(text: str) -> int:
+    """An argument type: a whole number from 1."""
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be 1 or more, not {text}")
+    return int(text)
+
+
+def add_ppi(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ppi", type=number(MIN_PPI, MAX_PPI), metavar="N", help="resolution, in place of the files' own"
+    )
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=count, metavar="N", help="cores to use (default: all)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    """Sets `args.format` to "table", "json" or "csv"."""
+    group = parser.add_mutually_exclusive_group()
+    for name, meaning in (("json", "one JSON object a line"), ("csv", "a sheet")):
+        group.add_argument(f"--{name}", dest="format", action="store_const", const=name, help=meaning)
+    parser.set_defaults(format="table")
+
+
+def add_batch(parser: argparse.ArgumentParser) -> None:
+    """PATH..., --ppi, --jobs, --scheduler, --json and --csv."""
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file or a folder")
+    add_ppi(parser)
+    add_workers(parser)
+    add_output(parser)
+
+
+def over_prints(
+    work: Callable[[Print], T], args: argparse.Namespace, paths: Sequence[str] | None = None
+) -> Iterator[Outcome[T]]:
+    """Apply `work` to every print that the options of `add_batch` name, showing progress."""
+    with Workers(args.jobs, args.scheduler) as workers, ProgressLine() as progress:
+        yield from each_print(work, paths or args.paths, workers, ppi=args.ppi, progress=progress)
