@@ -22,7 +22,7 @@ CELL = 8
 class Resolution:
     ppi: float  # horizontal
     ppi_y: float
-    source: Literal["user", "file", "estimated", "assumed"]  # assumed: a template that states none
+    source: Literal["user", "file", "estimated", "assumed"]  # assumed: none stated, no ridges to measure
     overruled: float | None = None  # a value in the file that the ridges contradict
 
 
