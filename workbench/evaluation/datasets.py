@@ -8,12 +8,12 @@ from pathlib import Path
 
 from workbench.errors import FormatError, WorkbenchError
 from workbench.evaluation.sheets import class_letter, read_text, sheet_rows
+from workbench.formats import find_files
 from workbench.prints import MAX_PPI, MIN_PPI
 
 FOLDS = 5
 SHEET = "labels.csv"
 
-_SUFFIXES = {".png", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg", ".jp2", ".j2k", ".pgm", ".wsq"}
 _SD4_NAME = re.compile(r"[fs](\d{4})_\d\d", re.IGNORECASE)
 _IMPRESSION_NAME = re.compile(r"(?:(?P<person>\d+)_)?(?P<finger>\d+)_\d+")
 
@@ -96,7 +96,7 @@ def _sheet_in(folder: Path) -> Path | None:
 
 
 def _prints_in(folder: Path) -> list[Path]:
-    return [p for p in sorted(folder.rglob("*")) if p.suffix.lower() in _SUFFIXES and p.name[0] != "."]
+    return [Path(file) for file in find_files([folder])]
 
 
 def _loosely(name: str) -> str:
