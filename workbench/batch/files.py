@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from workbench.batch.workers import Workers
 from workbench.failures import describe
+from workbench.formats import Finger, find_files, fingers, load
 from workbench.prints import Print, Progress, no_progress
 
 T = TypeVar("T")
@@ -22,6 +23,7 @@ class Outcome(Generic[T]):
     index: int | None  # None when the file as a whole failed
     value: T | None = None
     error: str | None = None
+    finger: int | None = None  # from 1, where the image held several
 
 
 def each_print(
@@ -30,14 +32,17 @@ def each_print(
     workers: Workers,
     *,
     ppi: float | None = None,
+    split: bool = True,
     progress: Progress = no_progress,
 ) -> Iterator[Outcome[T]]:
-    """The outcome of `work` for each print, in the order of the files."""
-    from workbench.formats import find_files
-
-    files = [os.fspath(file) for file in find_files(paths)]
+    """The outcome of `work` for each print, in the order of the files. `split` cuts slaps into fingers."""
+    files = []
+    for path in paths:
+        files += (found := find_files([path]))
+        if not found:
+            yield Outcome(os.fspath(path), None, error="The folder holds no print files.")
     progress(f"0 of {len(files):,} files", 0.0)
-    for done, result in enumerate(workers.map(partial(_open, work, ppi, Path.cwd()), files), 1):
+    for done, result in enumerate(workers.map(partial(_open, work, ppi, split, Path.cwd()), files), 1):
         if isinstance(result, Outcome):
             yield result
         else:
@@ -45,19 +50,22 @@ def each_print(
         progress(f"{done:,} of {len(files):,} files", done / len(files))
 
 
-def _open(work: Callable[[Print], T], ppi: float | None, here: Path, file: str) -> Outcome[T] | list[Print]:
+def _open(
+    work: Callable[[Print], T], ppi: float | None, split: bool, here: Path, file: str
+) -> Outcome[T] | list[Print]:
     """Finish a file of one print. The prints of a card go back, to be shared among the workers."""
-    from workbench.formats import load
-
     try:
         prints = [replace(found, path=file) for found in load(here / file, ppi=ppi)]
+        if split:
+            prints = [finger for whole in prints for finger in fingers(whole)]
     except Exception as error:
         return Outcome(file, None, error=describe(error))
     return _attempt(work, prints[0]) if len(prints) == 1 else prints
 
 
 def _attempt(work: Callable[[Print], T], impression: Print) -> Outcome[T]:
+    finger = impression.number if isinstance(impression, Finger) else None
     try:
-        return Outcome(impression.path, impression.index, work(impression))
+        return Outcome(impression.path, impression.index, work(impression), finger=finger)
     except Exception as error:
-        return Outcome(impression.path, impression.index, error=describe(error))
+        return Outcome(impression.path, impression.index, error=describe(error), finger=finger)

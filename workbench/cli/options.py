@@ -57,8 +57,14 @@ def add_batch(parser: argparse.ArgumentParser) -> None:
 
 
 def over_prints(
-    work: Callable[[Print], T], args: argparse.Namespace, paths: Sequence[str] | None = None
+    work: Callable[[Print], T],
+    args: argparse.Namespace,
+    paths: Sequence[str] | None = None,
+    *,
+    split: bool = True,
 ) -> Iterator[Outcome[T]]:
     """Apply `work` to every print that the options of `add_batch` name, showing progress."""
     with Workers(args.jobs, args.scheduler) as workers, ProgressLine() as progress:
-        yield from each_print(work, paths or args.paths, workers, ppi=args.ppi, progress=progress)
+        yield from each_print(
+            work, paths or args.paths, workers, ppi=args.ppi, split=split, progress=progress
+        )

@@ -18,8 +18,9 @@ _SIZING_ROWS = 40  # a table takes its column widths from this many rows
 
 
 def row_of(outcome: Outcome[Any]) -> Row:
-    """`file, index`, then the error or the fields of the value."""
-    place = {"file": outcome.file} | ({} if outcome.index is None else {"index": outcome.index})
+    """`file, index` (and `finger`, in a slap), then the error or the fields of the value."""
+    place = {"file": outcome.file, "index": outcome.index, "finger": outcome.finger}
+    place = {name: value for name, value in place.items() if value is not None}
     return place | ({"error": outcome.error} if outcome.error else outcome.value)
 
 

@@ -14,11 +14,19 @@ BLUE: Colour = (0, 114, 178, 255)
 VERMILION: Colour = (213, 94, 0, 255)
 PURPLE: Colour = (204, 121, 167, 255)
 GREY: Colour = (128, 128, 128, 255)
+WHITE: Colour = (255, 255, 255, 255)
+HALO: Colour = (16, 16, 16, 200)  # around markers and text, which lie on both ridges and valleys
 SERIES = (ORANGE, SKY, GREEN, YELLOW, BLUE, VERMILION, PURPLE)
 
 
 def faded(colour: Colour, alpha: int) -> Colour:
     return (*colour[:3], alpha)
+
+
+def tinted(where: Array, colour: Colour) -> Array:
+    """RGBA that is `colour` where a bool image is true, and clear elsewhere."""
+    word = np.array(colour, np.uint8).view(np.uint32)[0]
+    return (where * word).view(np.uint8).reshape(*where.shape, 4)
 
 
 def ramp(values: Array, alpha: Array | int) -> Array:

@@ -1,0 +1,1 @@
+"""`workbench bench`: speed and memory, as one table."""
