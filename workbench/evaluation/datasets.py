@@ -1,5 +1,6 @@
 """Labelled folders of prints: which class each is, and which are one finger."""
 
+import os
 import re
 import unicodedata
 import zlib
@@ -100,7 +101,7 @@ def _prints_in(folder: Path) -> list[Path]:
 
 
 def _loosely(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").casefold()
 
 
 def _from_sheet(sheet: Path) -> list[Entry]:
@@ -112,6 +113,8 @@ def _from_sheet(sheet: Path) -> list[Entry]:
             spellings.setdefault(_loosely(name), []).append(path)
     entries: dict[Path, Entry] = {}
     for line, row in sheet_rows(sheet):
+        if not ({"class", "finger"} & set(row) or _loosely(row.get("file", "")) in spellings):
+            continue  # a total, a unit or a remark: it neither names a print nor labels one
         try:
             entry = _from_row(row, folder, spellings)
             if entries.setdefault(entry.path, entry) != entry:
@@ -154,13 +157,17 @@ def _class(text: str) -> str:
 def _number(row: dict[str, str], column: str) -> float | None:
     if column not in row:
         return None
-    if not (number := re.fullmatch(r"\+?(\d+(?:[.,]\d{1,2})?)\s*(?:[pd]pi)?", row[column], re.IGNORECASE)):
+    if not (
+        number := re.fullmatch(
+            r"\+?(\d+(?:[.,]\d\d?)?(?:e\+?\d+)?)\s*(?:[pd]pi)?", row[column], re.IGNORECASE
+        )
+    ):
         raise ValueError(f"{column} must be a plain number, not {row[column]!r}")
     return float(number[1].replace(",", "."))
 
 
 def _completed(entry: Entry, folder: Path, names_tell_fingers: bool) -> Entry:
-    inside = entry.path.parent.relative_to(folder).parts if entry.path.is_relative_to(folder) else ()
+    inside = entry.path.relative_to(folder).parts[:-1] if entry.path.is_relative_to(folder) else ()
     if not entry.label:
         named = [letter for part in (folder.resolve().name, *inside) if (letter := class_letter(part))]
         entry = _with_sd4_notes(entry) or replace(entry, label=named[-1] if named else "")
@@ -175,7 +182,7 @@ def _completed(entry: Entry, folder: Path, names_tell_fingers: bool) -> Entry:
 def _with_sd4_notes(entry: Entry) -> Entry | None:
     """SD4 writes `Class: T` and `History: f0005_03.pct TA a0591.pct`: both classes, then card and finger."""
     beside = (entry.path.parent / f"{entry.path.stem}{suffix}" for suffix in (".txt", ".TXT"))
-    notes = next((read_text(path) for path in beside if path.is_file()), "")
+    notes = next((read_text(path) for path in beside if os.path.isfile(path)), "")  # noqa: PTH113 (never raises)
     if not (stated := re.search(r"^\s*Class\s*:(.+)$", notes, re.MULTILINE | re.IGNORECASE)):
         return None
     if not (label := class_letter(stated[1])):
