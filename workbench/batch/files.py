@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from workbench.batch.workers import Workers
 from workbench.failures import describe
-from workbench.formats import Finger, find_files, fingers, load
+from workbench.formats import Finger, find_files, fingers, read
 from workbench.prints import Print, Progress, no_progress
 
 T = TypeVar("T")
@@ -24,6 +24,7 @@ class Outcome(Generic[T]):
     value: T | None = None
     error: str | None = None
     finger: int | None = None  # from 1, where the image held several
+    skipped: tuple[str, ...] = ()  # the file's records that hold nothing we read
 
 
 def each_print(
@@ -42,25 +43,25 @@ def each_print(
         if not found:
             yield Outcome(os.fspath(path), None, error="The folder holds no print files.")
     progress(f"0 of {len(files):,} files", 0.0)
-    for done, result in enumerate(workers.map(partial(_open, work, ppi, split, Path.cwd()), files), 1):
-        if isinstance(result, Outcome):
-            yield result
-        else:
-            yield from workers.map(partial(_attempt, work), result)
+    opened = workers.map(partial(_open, work, ppi, split, Path.cwd()), files)
+    for done, (result, skipped) in enumerate(opened, 1):
+        outcomes = [result] if isinstance(result, Outcome) else workers.map(partial(_attempt, work), result)
+        yield from (replace(outcome, skipped=skipped) for outcome in outcomes)
         progress(f"{done:,} of {len(files):,} files", done / len(files))
 
 
 def _open(
     work: Callable[[Print], T], ppi: float | None, split: bool, here: Path, file: str
-) -> Outcome[T] | list[Print]:
+) -> tuple[Outcome[T] | list[Print], tuple[str, ...]]:
     """Finish a file of one print. The prints of a card go back, to be shared among the workers."""
     try:
-        prints = [replace(found, path=file) for found in load(here / file, ppi=ppi)]
+        contents = read(here / file, ppi)
+        prints = [replace(found, path=file) for found in contents.prints]
         if split:
             prints = [finger for whole in prints for finger in fingers(whole)]
     except Exception as error:
-        return Outcome(file, None, error=describe(error))
-    return _attempt(work, prints[0]) if len(prints) == 1 else prints
+        return Outcome(file, None, error=describe(error)), ()
+    return _attempt(work, prints[0]) if len(prints) == 1 else prints, tuple(contents.skipped)
 
 
 def _attempt(work: Callable[[Print], T], impression: Print) -> Outcome[T]:

@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from workbench import __version__
@@ -40,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
+        with suppress(OSError):
+            sys.stdout.flush()
         os._exit(INTERRUPTED)  # a normal exit would wait for the prints under way
     except BrokenPipeError:
         os._exit(PIPE_CLOSED)

@@ -2,10 +2,11 @@
 
 import argparse
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from workbench.batch import Outcome, Workers, each_print
 from workbench.cli.progress import ProgressLine
+from workbench.parameters import settings_of
 from workbench.prints import MAX_PPI, MIN_PPI, Print
 
 T = TypeVar("T")
@@ -46,6 +47,17 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     for name, meaning in (("json", "one JSON object a line"), ("csv", "a sheet")):
         group.add_argument(f"--{name}", dest="format", action="store_const", const=name, help=meaning)
     parser.set_defaults(format="table")
+
+
+def add_settings(parser: argparse.ArgumentParser, record: object, names: Sequence[str]) -> None:
+    """An option for each named field of a parameter record, with its range and default."""
+    for name in names:
+        rule, default = settings_of(record)[name], getattr(record, name)
+        kind: dict[str, Any] = (
+            {"type": number(*rule.limits), "metavar": "X"} if rule.limits else {"choices": rule.choices}
+        )
+        meaning = f"{rule.help[0].lower()}{rule.help[1:]} (default: {default})"
+        parser.add_argument(f"--{name.replace('_', '-')}", default=default, help=meaning, **kind)
 
 
 def add_batch(parser: argparse.ArgumentParser) -> None:

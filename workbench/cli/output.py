@@ -3,6 +3,7 @@
 import csv
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -14,7 +15,13 @@ from workbench.sheets import sheet_cell
 Row = Mapping[str, Any]
 """Plain Python values by field name. A row with the field `error` is a failure."""
 
+_FLUSH_SECONDS = 0.005  # prints reach a pipe one by one, and pairs in bulk
 _SIZING_ROWS = 40  # a table takes its column widths from this many rows
+
+
+def name_of(file: str, index: int | None, finger: int | None) -> str:
+    """One print in a table's cell. The first print of a file goes by the file's name."""
+    return file + (f" #{index}" if index else "") + (f" finger {finger}" if finger else "")
 
 
 def row_of(outcome: Outcome[Any]) -> Row:
@@ -42,9 +49,13 @@ def write_rows(
 
     def shaped(reshape: Callable[[Row], Iterable[Row]] | None) -> Iterator[Row]:
         nonlocal failed
+        flushed = 0.0
         for row in rows:
             failed |= "error" in row
             yield from reshape(row) if reshape and "error" not in row else [row]
+            if time.monotonic() > flushed + _FLUSH_SECONDS:
+                sys.stdout.flush()
+                flushed = time.monotonic()
 
     if format == "json":
         for row in shaped(None):
@@ -57,15 +68,15 @@ def write_rows(
 
 
 def _write_line(text: str) -> None:
-    if sys.stdout.isatty():
+    if getattr(sys.stdout, "line_buffering", False):  # a terminal
         erase_line()
-    print(text, flush=True)
+    sys.stdout.write(f"{text}\n")
 
 
 def _lookup(row: Any, column: str) -> Any:
     for name in column.split("."):
         row = row.get(name) if row else None
-    return " ".join(map(str, row)) if isinstance(row, list | tuple) else row
+    return "; ".join(map(str, row)) if isinstance(row, list | tuple) else row
 
 
 def _write_sheet(rows: Iterator[Row], columns: list[str]) -> None:
@@ -91,8 +102,8 @@ def _write_table(rows: Iterator[Row]) -> None:
     widths: dict[str, int] = {}
     for row in chain(first, rows):
         if "error" in row:
-            place = f" #{row['index']}" if row.get("index") else ""
-            _write_line(f"{_cell(row['file'])}{place}: error: {_cell(row['error'])}")
+            name = name_of(row["file"], row.get("index"), row.get("finger"))
+            _write_line(f"{_cell(name)}: error: {_cell(row['error'])}")
             continue
         if not widths:
             widths = {name: max(len(name), *(len(_cell(r[name])) for r in good or [row])) for name in row}

@@ -76,7 +76,7 @@ def disagreement_shapes(a: Analysis, evidence: "Evidence") -> list[Shape]:
 def partner_shapes(
     a: Analysis, b: Analysis, evidence: "Evidence", side: int, xy: Array, radius: float
 ) -> Sides:
-    """Lights the paired minutia within `radius` px of `xy` on print `side` (0 or 1), else the triangle there."""
+    """Lights the pair within `radius` px of `xy` on print `side` (0 or 1), else the triangle there."""
     points = a.minutiae.xy[evidence.pairs[:, 0]], b.minutiae.xy[evidence.pairs[:, 1]]
     distance = np.linalg.norm(points[side] - xy, axis=1)
     if distance.size and distance.min() <= radius:

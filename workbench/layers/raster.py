@@ -11,6 +11,7 @@ from workbench.layers.shapes import Colour, Labels, Markers, Raster, Segments, S
 from workbench.layers.view import HALO_WIDTH, MARKER_PEN, TEXT_OFFSET, TEXT_SIZE, Box, View, whole
 from workbench.prints import Array
 
+_COVER_SIDE = 4000  # lines are drawn enlarged, on up to this many px a side, and then shrunk
 _SHIFT = 4  # bits of a position below one pixel
 
 
@@ -57,18 +58,18 @@ def _placed(source: Array, box: Box, view: View, interpolation: int, outside: in
 def _stroke(image: Image.Image, lines: Array, colour: Colour, width: float, filled: bool = False) -> None:
     if not len(lines):
         return
-    cover = np.zeros((image.height, image.width), np.uint8)
-    points = list(np.rint((lines - 0.5) * (1 << _SHIFT)).astype(np.int32))
-    thickness = max(1, round(width - 0.9))  # OpenCV's smoothing adds about a pixel
-    cv2.polylines(cover, points, False, colour[3], thickness, cv2.LINE_AA, _SHIFT)
+    fine = int(np.clip(_COVER_SIDE // max(image.size), 1, 4))  # OpenCV's line widths are whole pixels
+    cover = np.zeros((image.height * fine, image.width * fine), np.uint8)
+    points = list(np.rint((lines * fine - 0.5) * (1 << _SHIFT)).astype(np.int32))
+    cv2.polylines(cover, points, False, colour[3], max(1, round(width * fine) - 1), cv2.LINE_8, _SHIFT)
     for polygon in points if filled else ():
-        cv2.fillPoly(cover, [polygon], colour[3], cv2.LINE_AA, _SHIFT)
-    image.paste(colour[:3], mask=Image.fromarray(cover))
+        cv2.fillPoly(cover, [polygon], colour[3], cv2.LINE_8, _SHIFT)
+    image.paste(colour[:3], mask=Image.fromarray(cover).reduce(fine))
 
 
 def _write(image: Image.Image, labels: Labels, view: View) -> None:
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(TEXT_SIZE * view.pen)
     corners = view.to_output(labels.xy) + np.multiply(TEXT_OFFSET, view.pen)
-    halo = round(1.5 * HALO_WIDTH * view.pen)
+    halo = round(2.5 * HALO_WIDTH * view.pen)
     for (x, y), text in zip(corners.tolist(), labels.texts, strict=True):
         draw.text((x, y), text, labels.colour[:3], font, "ls", stroke_width=halo, stroke_fill=HALO[:3])

@@ -18,7 +18,8 @@ _ARM = 26.0  # px at 500 ppi
 def _describe(points: list[SingularPoint], index: int) -> str:
     point = points[index]
     return (
-        f"{point.kind.capitalize()}\n{place(np.array([point.x, point.y]))}, direction {bearing(point.angle)}\n"
+        f"{point.kind.capitalize()}\n"
+        f"{place(np.array([point.x, point.y]))}, direction {bearing(point.angle)}\n"
         f"certainty {point.certainty:.2f}"
     )
 

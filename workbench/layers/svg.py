@@ -54,7 +54,8 @@ def _image(source: Array, box: Box, view: View, rendering: str) -> str:
     Image.fromarray(source).save(png, "PNG")
     x, y = view.to_output(np.array(box[:2]))
     return (
-        f'<image x="{x:.2f}" y="{y:.2f}" width="{box[2] * view.scale:.2f}" height="{box[3] * view.scale:.2f}" '
+        f'<image x="{x:.2f}" y="{y:.2f}" '
+        f'width="{box[2] * view.scale:.2f}" height="{box[3] * view.scale:.2f}" '
         f'preserveAspectRatio="none" image-rendering="{rendering}" '
         f'xlink:href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'
     )
@@ -68,7 +69,7 @@ def _path(lines: Array, colour: Colour, width: float, filled: bool = False) -> s
 
 def _texts(labels: Labels, view: View) -> list[str]:
     corners = view.to_output(labels.xy) + np.multiply(TEXT_OFFSET, view.pen)
-    halo = f'{_paint("stroke", HALO)} stroke-width="{3 * HALO_WIDTH * view.pen:.2f}"'
+    halo = f'{_paint("stroke", HALO)} stroke-width="{5 * HALO_WIDTH * view.pen:.2f}"'
     return [
         f'<text x="{x:.1f}" y="{y:.1f}" font-family="sans-serif" font-size="{TEXT_SIZE * view.pen:.1f}" '
         f"{paint}>{escape(''.join(filter(str.isprintable, text)))}</text>"
