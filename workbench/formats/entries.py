@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.errors import LimitError
-from workbench.prints import MAX_PIXELS, MAX_PPI, MIN_PPI, Print
+from workbench.prints import MAX_MINUTIAE, MAX_PIXELS, MAX_PPI, MIN_PPI, Minutiae, Print
 
 MAX_FILE_BYTES = 1 << 30
 MAX_FILE_PIXELS = 500_000_000
@@ -26,6 +26,26 @@ class Entry:
 class Listing:
     entries: list[Entry]
     skipped: list[str] = field(default_factory=list)  # records that hold nothing we read, in words
+    text: dict[str, str] = field(default_factory=dict)  # descriptive fields, by their tags
+
+
+def template_entry(minutiae: Minutiae, width: int, height: int, margin: int = 1, **details: Any) -> Entry:
+    """A print without an image, grown to hold its minutiae if the stated size does not."""
+    right, foot = minutiae.xy.max(axis=0, initial=0).tolist()
+    size = max(width, round(right) + margin), max(height, round(foot) + margin)
+    return Entry(*size, lambda: Print.from_minutiae(minutiae, *size, **details))
+
+
+def cut(data: bytes, start: int, length: int) -> bytes:
+    """Exactly `length` bytes."""
+    if length < 0 or start + length > len(data):
+        raise ValueError("a record is not all there")
+    return data[start : start + length]
+
+
+def check_minutiae_count(count: int) -> None:
+    if count > MAX_MINUTIAE:
+        raise LimitError(f"A print has more than {MAX_MINUTIAE:,} minutiae, which is the limit.")
 
 
 def check_record_count(count: int) -> None:

@@ -2,6 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from importlib import import_module
+
+from workbench.formats.entries import Listing
 
 HEAD = 256
 """Bytes that `kind_of` needs."""
@@ -14,6 +17,9 @@ class Kind:
     reader: str  # the module whose `listing(data)` reads it, imported on first use
     suffixes: str
 
+    def listing(self, data: bytes) -> Listing:
+        return import_module(f"workbench.formats.{self.reader}").listing(data)
+
 
 KINDS = (
     Kind("WSQ", rb"\xff\xa0\xff", "wsq", ".wsq"),
@@ -25,7 +31,7 @@ KINDS = (
     Kind("PGM", rb"P[1-6]\s+(#|\d+\s+\d)", "images", ".pgm .pbm .ppm .pnm"),
     Kind("ANSI/NIST", rb"1\.0*1:\d+\x1d", "ansi_nist", ".an2 .an2k .eft .ebts .lffs .lfis .nist"),
     Kind("ISO 19794-4", rb"FIR\0", "iso_images", ".fir"),
-    Kind("minutiae template", rb"FMR\0", "templates", ".ist .fmr .iso-fmr .ansi .ansi-fmr"),
+    Kind("minutiae template", rb"FMR\0", "templates", ".ist .fmr .iso-fmr .ansi .378 .ansi-fmr"),
     Kind("NBIS xyt", rb"(\xef\xbb\xbf)?\s*(\d+([ \t]+\d+){2,3}[ \t]*[\r\n]\s*){3}", "xyt", ".xyt"),
 )
 SUFFIXES = {suffix: kind for kind in KINDS for suffix in kind.suffixes.split()}

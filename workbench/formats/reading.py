@@ -6,13 +6,12 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 
 from workbench.errors import FormatError, LimitError
 from workbench.formats.entries import MAX_FILE_BYTES, Entry, Listing, check_sizes
 from workbench.formats.kinds import KINDS, SUFFIXES, Kind, kind_of
-from workbench.prints import Print
+from workbench.prints import Minutiae, Print
 
 PathLike = str | os.PathLike[str]
 
@@ -24,7 +23,8 @@ _DAMAGE = (ValueError, LookupError, struct.error, OSError, SyntaxError, EOFError
 class Contents:
     format: str
     prints: list[Print]
-    skipped: list[str]  # records that hold nothing we read, such as "type 8 (signature)"
+    skipped: list[str]  # records that hold nothing we read, such as "a type-8 record (signature)"
+    text: dict[str, str]  # the descriptive fields of an ANSI/NIST file, by their tags
 
 
 def load(path: PathLike, ppi: float | None = None) -> list[Print]:
@@ -48,7 +48,7 @@ def read(path: PathLike, ppi: float | None = None) -> Contents:
 def read_bytes(data: bytes, path: PathLike = "", ppi: float | None = None) -> Contents:
     kind, listing = _listing(data, path)
     prints = [_decoded(kind, entry, path, index, ppi) for index, entry in enumerate(listing.entries)]
-    return Contents(kind.name, prints, listing.skipped)
+    return Contents(kind.name, prints, listing.skipped, listing.text)
 
 
 def load_one(data: bytes, index: int, path: PathLike = "", ppi: float | None = None) -> Print:
@@ -59,6 +59,26 @@ def load_one(data: bytes, index: int, path: PathLike = "", ppi: float | None = N
             f"There is no print {index}: the file holds {len(listing.entries)}, counted from 0."
         )
     return _decoded(kind, listing.entries[index], path, index, ppi)
+
+
+def minutiae_for(image: Print, path: PathLike, index: int = 0) -> Minutiae:
+    """The minutiae of another file, in the pixels of the image that they were taken from."""
+    data = file_bytes(path)
+    if _listing(data, path)[0].reader == "xyt":
+        from workbench.formats.xyt import minutiae_of
+
+        minutiae = minutiae_of(data, image.height)
+    else:
+        source = load_one(data, index, path)
+        if source.minutiae is None:
+            raise FormatError("The file holds no minutiae.")
+        minutiae = source.minutiae
+        if image.ppi and source.ppi:
+            scale = image.ppi / source.ppi, (image.ppi_y or image.ppi) / (source.ppi_y or source.ppi)
+            minutiae = Minutiae.of(minutiae.xy * scale, minutiae.angle, minutiae.kind, minutiae.reliability)
+    if ((minutiae.xy < -1) | (minutiae.xy > (image.width, image.height))).any():
+        raise FormatError("Some of the minutiae lie outside the image, so they belong to another.")
+    return minutiae
 
 
 def file_bytes(path: PathLike) -> bytes:
@@ -84,7 +104,7 @@ def _listing(data: bytes, path: PathLike) -> tuple[Kind, Listing]:
         names = ", ".join(known.name for known in KINDS)
         raise FormatError(f"The file is damaged, or in none of the formats that can be read: {names}.")
     with _reporting_damage(kind):
-        listing = import_module(f"workbench.formats.{kind.reader}").listing(data)
+        listing = kind.listing(data)
     if not listing.entries:
         others = f", only {', '.join(listing.skipped)}" if listing.skipped else ""
         raise FormatError(f"The file holds no print{others}.")
