@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from workbench.classify import TITLES, Decision, classify, model_set
-from workbench.cli.options import add_batch, add_settings, over_prints
+from workbench.cli.options import add_batch, add_settings, names_from, over_prints
 from workbench.cli.output import Row, row_of, write_rows
 from workbench.prints import CLASSES, Print
 from workbench.ridges import analyse
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, Decision(), _SETTINGS)
     parser.add_argument(
         "--use",
-        type=lambda text: text.replace(",", " ").split(),
+        type=names_from(TITLES),
         metavar="NAME,...",
         help=f"fuse only these of {', '.join(TITLES)}",
     )

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import argparse
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 from workbench.batch import Outcome, Workers, each_print
@@ -28,6 +28,19 @@ def count(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError(f"must be 1 or more, not {text}")
     return int(text)
+
+
+def names_from(choices: Collection[str]) -> Callable[[str], list[str]]:
+    """An argument type: some of `choices`, parted by commas. Case, and - against _, make no difference."""
+    known = {choice.replace("_", "-"): choice for choice in choices}
+
+    def names(text: str) -> list[str]:
+        words = text.lower().replace("_", "-").replace(",", " ").split()
+        if unknown := [word for word in words or [text] if word not in known]:
+            raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(choices)}")
+        return [known[word] for word in dict.fromkeys(words)]
+
+    return names
 
 
 def add_ppi(parser: argparse.ArgumentParser) -> None:

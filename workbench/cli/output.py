@@ -16,7 +16,7 @@ Row = Mapping[str, Any]
 """Plain Python values by field name. A row with the field `error` is a failure."""
 
 _FLUSH_SECONDS = 0.005  # prints reach a pipe one by one, and pairs in bulk
-_SIZING_ROWS = 40  # a table takes its column widths from this many rows
+_SIZING_ROWS = 100  # a table takes its column widths from this many rows
 
 
 def name_of(file: str, index: int | None, finger: int | None) -> str:

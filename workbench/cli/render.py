@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from workbench.cli.options import add_ppi, number
+from workbench.cli.options import add_ppi, names_from, number
 from workbench.errors import LimitError, WorkbenchError
 from workbench.formats import atomic_output, file_bytes
 from workbench.formats.reading import load_one
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, type=_picture, metavar="X.png|svg")
     parser.add_argument(
         "--layers",
-        type=_layers,
+        type=names_from(_CHOICES),
         default=shown,
         metavar="NAME,...",
         help=f"any of {', '.join(_CHOICES)} (default: {shown})",
@@ -40,12 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    layers = [layer for layer in LAYERS if any(layer in _CHOICES[name] for name in args.layers)]
     with atomic_output(args.out, [args.file]) as partial:
         try:
             impression = load_one(file_bytes(args.file), args.index, args.file, args.ppi)
             if impression.pixels.size * args.scale**2 > MAX_PIXELS:
                 raise LimitError(f"The picture would pass the limit of {MAX_PIXELS:,} pixels. Lower --scale.")
-            shapes = _shapes(impression, args.layers)
+            shapes = _shapes(impression, layers)
         except WorkbenchError as error:
             raise WorkbenchError(f"{args.file}: {error}") from error
         if args.out.suffix.lower() == ".svg":
@@ -59,13 +60,6 @@ def _picture(text: str) -> Path:
     if Path(text).suffix.lower() not in (".png", ".svg"):
         raise argparse.ArgumentTypeError(f"must end in .png or .svg, unlike {text}")
     return Path(text)
-
-
-def _layers(text: str) -> list[Layer]:
-    names = text.lower().replace("_", "-").replace(",", " ").split()
-    if unknown := [name for name in names if name not in _CHOICES]:
-        raise argparse.ArgumentTypeError(f"there is no layer {unknown[0]}. Choose from {', '.join(_CHOICES)}")
-    return [layer for layer in LAYERS if any(layer in _CHOICES[name] for name in names)]
 
 
 def _shapes(impression: Print, layers: list[Layer]) -> list[Shape]:

@@ -12,7 +12,7 @@ from workbench.prints import Array
 Box = tuple[float, float, float, float]  # left, top, width, height of an outer edge, in original px
 
 MARKER_PEN = 1.5  # screen px, as are the next three
-HALO_WIDTH = 0.6
+HALO_WIDTH = 0.8
 TEXT_SIZE = 13.0
 TEXT_OFFSET = (7.0, -7.0)
 

@@ -35,3 +35,4 @@ class Context:
     rolled: list[Path]  # files of rolled prints, of about 512x512
     quick: bool  # a smoke test: tiny sizes, and no meaningful figures
     progress: Progress
+    card: Path | None = None  # a tenprint card, in place of a synthetic one
