@@ -29,10 +29,10 @@ class Listing:
     text: dict[str, str] = field(default_factory=dict)  # descriptive fields, by their tags
 
 
-def template_entry(minutiae: Minutiae, width: int, height: int, margin: int = 1, **details: Any) -> Entry:
+def template_entry(minutiae: Minutiae, width: int, height: int, **details: Any) -> Entry:
     """A print without an image, grown to hold its minutiae if the stated size does not."""
     right, foot = minutiae.xy.max(axis=0, initial=0).tolist()
-    size = max(width, round(right) + margin), max(height, round(foot) + margin)
+    size = max(width, round(right) + 1), max(height, round(foot) + 1)
     return Entry(*size, lambda: Print.from_minutiae(minutiae, *size, **details))
 
 

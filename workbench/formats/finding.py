@@ -8,6 +8,7 @@ from workbench.formats.kinds import HEAD, SUFFIXES, kind_of
 from workbench.formats.reading import PathLike
 
 _SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN"}
+_DATABASES = (".fpcase", ".fpcase-journal")  # closing one would release this process's lock on it
 
 
 def find_files(paths: Iterable[PathLike]) -> list[str]:
@@ -39,7 +40,7 @@ def _walk(folder: str) -> Iterator[str]:
 
 def _holds_print(entry: os.DirEntry[str]) -> bool:
     try:
-        if not entry.is_file():
+        if not entry.is_file() or entry.name.endswith(_DATABASES):
             return False
         with Path(entry.path).open("rb") as file:
             kind = kind_of(file.read(HEAD))

@@ -85,7 +85,7 @@ def encode(prints: Sequence[Print], standard: Standard) -> bytes:
     width, height = max(found.width for found in prints), max(found.height for found in prints)
     if len(scales) > 1 or len(prints) > _MOST or max(width, height) > _POSITION_BITS:
         raise FormatError(
-            f"A template holds up to {_MOST} prints of one resolution, up to {_POSITION_BITS:,} pixels a side."
+            f"A template holds up to {_MOST} prints of one resolution and {_POSITION_BITS:,} pixels a side."
         )
     across, down = (round(ppi / CM_PER_INCH) for ppi in scales.pop())
     body = struct.pack(">2x4HBx", width, height, across, down, len(prints))

@@ -16,16 +16,18 @@ _MAX_CHARACTERS = 200 * MAX_MINUTIAE
 
 
 def listing(data: bytes) -> Listing:
-    return Listing([template_entry(minutiae_of(data), 0, 0, margin=_MARGIN)])
+    width, height = (_rows(data)[:, :2].max(axis=0) + _MARGIN).tolist()
+    return Listing([template_entry(minutiae_of(data, height), width, height)])
 
 
-def minutiae_of(data: bytes, height: int | None = None) -> Minutiae:
+def minutiae_of(data: bytes, height: int) -> Minutiae:
     """In either NBIS convention. `height` is that of the image, since y usually counts from its foot."""
     x, y, degrees, quality = _rows(data).T
     if _is_m1(x, y, degrees):
         return Minutiae.of(np.column_stack([x, y]), np.radians(-2 * degrees), 0, reliability_of(quality))
-    row = (y.max() + _MARGIN if height is None else height) - y
-    return Minutiae.of(np.column_stack([x, row]), np.radians(180 - degrees), 0, reliability_of(quality))
+    return Minutiae.of(
+        np.column_stack([x, height - y]), np.radians(180 - degrees), 0, reliability_of(quality)
+    )
 
 
 def _rows(data: bytes) -> Array:
