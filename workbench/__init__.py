@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from workbench.errors import WorkbenchError
-    from workbench.formats import load
+    from workbench.formats import fingers, load
     from workbench.match import compare
     from workbench.prints import Print
     from workbench.ridges import analyse
 
 __version__ = "0.1.0"
-__all__ = ["Print", "WorkbenchError", "analyse", "classify", "compare", "load"]
+__all__ = ["Print", "WorkbenchError", "analyse", "classify", "compare", "fingers", "load"]
 
 _HOMES = {
     "Print": "prints",
@@ -24,6 +24,7 @@ _HOMES = {
     "analyse": "ridges",
     "classify": "classify",
     "compare": "match",
+    "fingers": "formats",
     "load": "formats",
 }
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 import workbench_resources
+
 from workbench.errors import ModelError
 from workbench.prints import Array
 
@@ -31,7 +31,7 @@ def load_arrays(path: Path) -> dict[str, Array]:
 
 @cache
 def _session(path: Path) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # on by default, and read once at import
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

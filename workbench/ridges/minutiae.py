@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from workbench.kernels import kernel
-from workbench.prints import MAX_MINUTIAE, Array, MinutiaKind, Minutiae
+from workbench.prints import MAX_MINUTIAE, Array, Minutiae, MinutiaKind
 from workbench.ridges.grids import depth, doubled, halved, sample
 from workbench.ridges.parameters import MinutiaeParameters
 from workbench.ridges.records import Flow
