@@ -57,7 +57,13 @@ def _run_command(name: str, words: list[str]) -> int:
     command = import_module(f"workbench.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"workbench {name}", description=f"{COMMANDS[name]}.")
     command.configure(parser)
-    return command.run(parser.parse_args(words))
+    return command.run(parser.parse_intermixed_args(words))
+
+
+def _ppi(text: str) -> float:
+    from workbench.cli.options import resolution  # loads numpy
+
+    return resolution(text)
 
 
 def _open_window(words: list[str]) -> int:
@@ -70,9 +76,9 @@ def _open_window(words: list[str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files, folders or a case to open")
-    parser.add_argument("--ppi", type=float, metavar="N", help="resolution, in place of the files' own")
+    parser.add_argument("--ppi", type=_ppi, metavar="N", help="resolution, in place of the files' own")
     parser.add_argument("--version", action="version", version=f"Fingerprint Workbench {__version__}")
-    args = parser.parse_args(words)
+    args = parser.parse_intermixed_args(words)
     if args.paths and not os.path.lexists(args.paths[0]):
         parser.error(f"{args.paths[0]} is neither a command nor a file or folder")
 

@@ -21,11 +21,7 @@ from workbench.ridges import analyse
 
 _FIELDS = ("ms", "mo", "score", "stage", "decision", "fmr")
 _COLUMNS = ("a", "b", *_FIELDS, "a_index", "b_index", "a_finger", "b_finger", "file", "index")
-_THRESHOLDS = {
-    "low": "TL: stage 1 rejects at or below this",
-    "high": "TH: stage 1 accepts at or above this",
-    "threshold": "the fused score that accepts, between TL and TH",
-}
+_THRESHOLDS = ("low", "high", "threshold", "alone")
 _CHUNK = 4096  # pairs in one call of the matcher
 
 
@@ -37,15 +33,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--preset", choices=rules["preset"].choices, default="default", help="whose scores to use"
     )
     parser.add_argument("--fusion", choices=rules["fusion"].choices, help="how stage 2 joins stage 1")
-    for name, meaning in _THRESHOLDS.items():
-        parser.add_argument(f"--{name}", type=number(0, 1), metavar="SCORE", help=meaning)
+    for name in _THRESHOLDS:
+        parser.add_argument(f"--{name}", type=number(0, 1), metavar="SCORE", help=rules[name].help)
 
 
 def run(args: argparse.Namespace) -> int:
     chosen = {name: getattr(args, name) for name in _THRESHOLDS if getattr(args, name) is not None}
     cascade = replace(default_cascade(args.preset, args.fusion), **chosen)
     if cascade.low > cascade.high:
-        raise WorkbenchError(f"--low ({cascade.low:g}) must not be above --high ({cascade.high:g}).")
+        raise WorkbenchError(f"TL ({cascade.low:g}) must not be above TH ({cascade.high:g}).")
     return write_rows(_rows(args, cascade), args.format, _COLUMNS, table=_for_people)
 
 
@@ -95,7 +91,7 @@ def _score(cascade: Cascade, task: tuple[Array, list[Template], Array]) -> tuple
     pairs, templates, local = task
     scores = score_pairs(templates, local, cascade)
     decided = decide_all(scores, cascade)
-    decision = np.where(scores.sufficient, np.where(decided.accepted, "accept", "reject"), "no value")
+    decision = np.select([decided.no_value, decided.accepted], ["no value", "accept"], "reject")
     mo = np.where(decided.stage == 2, scores.mo, np.nan)
     columns = (scores.ms, mo, decided.score, decided.stage, decision, decided.fmr)
     return pairs, [[None if value != value else value for value in column.tolist()] for column in columns]

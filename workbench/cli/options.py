@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from workbench.batch import Outcome, Workers, each_print
@@ -15,18 +16,19 @@ T = TypeVar("T")
 def number(low: float, high: float) -> Callable[[str], float]:
     """An argument type: a number from `low` to `high`."""
 
-    def number(text: str) -> float:
-        if not low <= float(text) <= high:
-            raise argparse.ArgumentTypeError(f"must be from {low:g} to {high:g}, not {text}")
-        return float(text)
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if low <= float(text) <= high:
+                return float(text)
+        raise argparse.ArgumentTypeError(f"must be a number from {low:g} to {high:g}, not {text!r}")
 
-    return number
+    return parse
 
 
 def count(text: str) -> int:
     """An argument type: a whole number from 1."""
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError(f"must be 1 or more, not {text}")
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text!r}")
     return int(text)
 
 
@@ -43,10 +45,11 @@ def names_from(choices: Collection[str]) -> Callable[[str], list[str]]:
     return names
 
 
+resolution = number(MIN_PPI, MAX_PPI)
+
+
 def add_ppi(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--ppi", type=number(MIN_PPI, MAX_PPI), metavar="N", help="resolution, in place of the files' own"
-    )
+    parser.add_argument("--ppi", type=resolution, metavar="N", help="resolution, in place of the files' own")
 
 
 def add_workers(parser: argparse.ArgumentParser) -> None:
