@@ -23,8 +23,10 @@ def folder_of(root, *names, sheet=None):
         "file,class,alt_class,ppi,fold\na.png,L,T,5.00E+02,1\né b.png,W,,569.5,2\nTotal,,,1069.5,3",
         "\ufeffFile;Class;Alt class;PPI;Fold\r\n\r\n"
         "a.png;left loop;Tented Arch;500;1\r\n;;;;\r\né b.png;w;;569,5;2",
-        "sep=;\nMy prints\n\nclass;file;ppi;alt-class;fold;\nl;A.PNG;500.0;t;1.0;\nWhorl;e\u0301 b;569.5;N/A;2;\n",
-        'file\tclass\talt_class\tdpi\tfold\tnote\r" a.png "\tL \tT\t500 dpi\t1\t"x\ty"\r.\\é b.png\tW\t-\t569.5\t2\r',
+        "sep=;\nMy prints\n\n"
+        "class;file;ppi;alt-class;fold;\nl;A.PNG;500.0;t;1.0;\nWhorl;e\u0301 b;569.5;N/A;2;\n",
+        "file\tclass\talt_class\tdpi\tfold\tnote\r"
+        '" a.png "\tL \tT\t500 dpi\t1\t"x\ty"\r.\\é b.png\tW\t-\t569.5\t2\r',
     ],
 )
 def test_sheets_as_people_save_them(tmp_path, sheet):

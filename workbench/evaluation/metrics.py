@@ -10,10 +10,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from workbench.classify.priors import NATURAL
 from workbench.evaluation.datasets import Entry
 from workbench.prints import CLASSES, Array
 
-PRIORS = np.array([0.037, 0.029, 0.338, 0.317, 0.279])
 SCAR = len(CLASSES)
 NONE = -1
 _Z95 = 1.96
@@ -51,7 +51,7 @@ class Truth:
     def select(self, which: Array) -> "Truth":
         return Truth(self.primary[which], self.alternative[which])
 
-    def weights(self, priors: Array = PRIORS) -> Array:
+    def weights(self, priors: Array = NATURAL) -> Array:
         """(n,) weights that give each class present its prior, and scars nothing. They sum to 1."""
         counts = np.bincount(self.primary, minlength=SCAR + 1)
         weights = (np.append(priors, 0) / np.maximum(counts, 1))[self.primary]
@@ -120,7 +120,7 @@ def backoff_error(truth: Truth, sets: Array) -> Rate:
 
 def efficiency(truth: Truth, sets: Array) -> float:
     """1 / the weighted mean share of a database that the (n, 5) bool back-off sets search."""
-    searched = float(truth.weights() @ (_merged_sets(sets) @ PRIORS))
+    searched = float(truth.weights() @ (_merged_sets(sets) @ NATURAL))
     return 1 / searched if searched else np.nan
 
 
@@ -146,7 +146,8 @@ class Calibration:
     @property
     def error(self) -> float:
         """The expected calibration error."""
-        return float(np.nansum(self.counts * abs(self.confidence - self.accuracy)) / self.counts.sum())
+        gaps = float(np.nansum(self.counts * abs(self.confidence - self.accuracy)))
+        return gaps / float(self.counts.sum()) if self.counts.any() else np.nan
 
 
 def calibration(truth: Truth, posteriors: Array, weights: Array | None = None, bins: int = 10) -> Calibration:
@@ -168,10 +169,13 @@ class Det:
     fnmr: Array
 
     @property
+    def eer_point(self) -> int:
+        """Where the two rates are closest."""
+        return int(np.argmin(abs(self.fmr - self.fnmr)))
+
+    @property
     def eer(self) -> float:
-        """The mean of the two rates where they are closest."""
-        closest = np.argmin(abs(self.fmr - self.fnmr))
-        return float(self.fmr[closest] + self.fnmr[closest]) / 2
+        return float(self.fmr[self.eer_point] + self.fnmr[self.eer_point]) / 2
 
     @property
     def fmr100(self) -> float:
@@ -181,9 +185,12 @@ class Det:
     def fmr1000(self) -> float:
         return self.fnmr_at(0.001)
 
+    def point_within(self, fmr: float) -> int:
+        """The lowest threshold whose false match rate is at most `fmr`."""
+        return int(np.argmax(self.fmr <= fmr))
+
     def fnmr_at(self, fmr: float) -> float:
-        """The lowest false non-match rate whose false match rate is at most `fmr`."""
-        return float(self.fnmr[self.fmr <= fmr].min())
+        return float(self.fnmr[self.point_within(fmr)])
 
 
 def lowest_if_failed(scores: ArrayLike) -> Array:
@@ -199,16 +206,26 @@ def det(genuine: ArrayLike, impostor: ArrayLike) -> Det:
     return Det(thresholds, accepted / len(others), np.searchsorted(mates, thresholds) / len(mates))
 
 
-def rank_one(scores: Array, mated: Array) -> Rate:
-    """The share of probes whose best score is a mate's. Both are (probes, gallery); a tie is a miss."""
+def mate_is_first(scores: Array, mated: Array) -> Array:
+    """Whether each probe's best score is a mate's. Both are (probes, gallery); a tie is a miss."""
     scores = lowest_if_failed(scores)
     best_mate, best_other = (np.where(which, scores, -np.inf).max(axis=1) for which in (mated, ~mated))
-    return rate((best_mate > best_other)[mated.any(axis=1)])
+    return best_mate > best_other
+
+
+def rank_one(scores: Array, mated: Array) -> Rate:
+    """The share of `mate_is_first` among the probes that have a mate."""
+    return rate(mate_is_first(scores, mated)[mated.any(axis=1)])
+
+
+def finger_numbers(entries: Sequence[Entry]) -> Array:
+    """(n,) numbers from 0 that the impressions of one finger share."""
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(e.identity if e.finger else e, len(numbers)) for e in entries])
 
 
 def all_pairs(entries: Sequence[Entry]) -> tuple[Array, Array]:
     """Every unordered pair of entries as (p, 2) indices, and (p,) whether the two are one finger."""
-    numbers: dict[object, int] = {}
-    fingers = np.array([numbers.setdefault(e.identity if e.finger else e, len(numbers)) for e in entries])
+    fingers = finger_numbers(entries)
     pairs = np.column_stack(np.triu_indices(len(entries), 1)).astype(np.int32)
     return pairs, fingers[pairs[:, 0]] == fingers[pairs[:, 1]]
