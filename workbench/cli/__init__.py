@@ -4,6 +4,7 @@ Only the command that was asked for is imported, so `workbench --help` loads nei
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -29,6 +30,18 @@ COMMANDS = {
     "bench": "Measure speed and memory",
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+
+def console() -> int:
+    """`main` as a whole process, which starts and ends a quarter sooner for these settings."""
+    command = "".join(sys.argv[1:2])
+    if command != "train":
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin while libraries load
+    if command in COMMANDS:
+        gc.set_threshold(100_000)  # imports make many objects and no garbage
+    status = main()
+    gc.freeze()  # nor is there any point in collecting at exit
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
