@@ -1,0 +1,134 @@
+"""The documents of a case as records, and the edits that can be undone."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from workbench.casework.codec import decoded, encoded
+from workbench.casework.store import Case, CaseError, Event
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Details:
+    title: str = ""
+    reference: str = ""
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Parameter records as `dataclasses.asdict` gives them. What is left out has its default."""
+
+    ridges: dict[str, Any] = field(default_factory=dict)
+    classify: dict[str, Any] = field(default_factory=dict)
+    decision: dict[str, Any] = field(default_factory=dict)
+    cascade: dict[str, Any] = field(default_factory=dict)
+    models: str = ""  # the folder of the classifiers' model set, if not the shipped one
+
+
+@dataclass(frozen=True)
+class Verification:
+    verifier: str = ""  # who has the case now; empty while it is with its examiner
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What one person has been shown. It cannot be undone."""
+
+    examiners_work: bool = False
+    scores: tuple[str, ...] = ()  # of these pairs of prints
+    differences: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Step:
+    action: str
+    before: dict[str, str]
+    after: dict[str, str]
+
+
+class Documents:
+    """Every change goes to the case first, so what is read here has been saved."""
+
+    def __init__(self, case: Case, user: str) -> None:
+        self.case, self.user = case, user
+        self.listeners: list[Callable[[set[str]], object]] = []  # told the keys that changed
+        self._records: dict[str, tuple[str, Any]] = {}
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    def get(self, key: str, default: T) -> T:
+        return self.stored(key, type(default)) or default
+
+    def stored(self, key: str, kind: type[T]) -> T | None:
+        text = self.case.documents.get(key, "null")
+        if text == "null":
+            return None
+        if key not in self._records or self._records[key][0] is not text:
+            try:
+                self._records[key] = text, decoded(kind, text)
+            except ValueError as error:
+                raise CaseError(f"The case is damaged: {key} cannot be read.") from error
+        return self._records[key][1]
+
+    def keys(self, prefix: str) -> list[str]:
+        return [key for key, text in self.case.documents.items() if key.startswith(prefix) and text != "null"]
+
+    def log(
+        self, action: str, records: Mapping[str, object] | None = None, files: Iterable[bytes] = ()
+    ) -> None:
+        """Add to the history something that cannot be undone."""
+        self._save(action, self._texts(records or {}), files)
+
+    def edit(self, action: str, records: Mapping[str, object]) -> None:
+        """Change records as one step of undo. Nothing is logged if none differs."""
+        after = {
+            key: text for key, text in self._texts(records).items() if text != self.case.documents.get(key)
+        }
+        if after:
+            step = _Step(action, {key: self.case.documents.get(key, "null") for key in after}, after)
+            self._save(action, after, then=lambda: (self._done.append(step), self._undone.clear()))
+
+    @property
+    def undoable(self) -> str:
+        return self._done[-1].action if self._done else ""
+
+    @property
+    def redoable(self) -> str:
+        return self._undone[-1].action if self._undone else ""
+
+    def undo(self) -> None:
+        if self._done:
+            step = self._done[-1]
+            self._save(
+                f"Undid: {step.action}", step.before, then=lambda: self._undone.append(self._done.pop())
+            )
+
+    def redo(self) -> None:
+        if self._undone:
+            step = self._undone[-1]
+            self._save(
+                f"Redid: {step.action}", step.after, then=lambda: self._done.append(self._undone.pop())
+            )
+
+    def forget_steps(self) -> None:
+        self._done, self._undone = [], []
+
+    def _texts(self, records: Mapping[str, object]) -> dict[str, str]:
+        texts = {key: encoded(record) for key, record in records.items()}
+        self._records.update({key: (texts[key], record) for key, record in records.items()})
+        return texts
+
+    def _save(
+        self,
+        action: str,
+        texts: dict[str, str],
+        files: Iterable[bytes] = (),
+        then: Callable[[], object] = tuple,
+    ) -> None:
+        self.case.append([Event(self.user, action, texts)], files)
+        then()
+        for listener in self.listeners:
+            listener(set(texts))
