@@ -1,0 +1,1 @@
+"""Compare: two prints, their paired minutiae, and the cascade that decides."""

@@ -1,0 +1,94 @@
+"""A score axis: the genuine and impostor distributions, thresholds to drag, and this pair's mark."""
+
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+
+from workbench.prints import Array
+from workbench.ui.plots import Plot
+from workbench.ui.theme import colours, translucent
+
+_BINS = 70
+_FLOOR = -5.5  # log10 of the least share that a bar shows
+_ODDS_REACH = 14.0  # log odds at either end of a stretched axis
+_TICKS = {False: np.linspace(0, 1, 6).tolist(), True: [1e-5, 1e-3, 0.1, 0.5, 0.9, 0.999, 0.99999]}
+
+
+class ScoreAxis(Plot):
+    """Places run from 0 to 1. A score that is a probability is stretched at both ends, where it crowds."""
+
+    dragged = Signal(str, float)
+
+    def __init__(self, thresholds: dict[str, str]) -> None:
+        super().__init__()
+        self.stretched = False
+        self.setMinimumSize(180, 90)
+        self.setRange(xRange=(-0.02, 1.02), yRange=(_FLOOR, 1.6), padding=0)
+        self.getAxis("left").setTicks([[(0, "all"), (-2, "1%"), (-4, "0.01%")], []])
+        self.setToolTip("The share of genuine and of impostor pairs at each score. Drag a line to move it.")
+        self.curves = {
+            kind: pg.PlotCurveItem(stepMode="center", fillLevel=_FLOOR, antialias=False)
+            for kind in ("impostor", "genuine")
+        }
+        self.mark = pg.ScatterPlotItem(symbol="t", size=13, pen=None)
+        self.lines = {
+            name: pg.InfiniteLine(
+                movable=True,
+                bounds=(0, 1),
+                label=title,
+                labelOpts={"position": 0.9, "anchors": [(int(name == "low"), 0.5)] * 2},
+            )
+            for name, title in thresholds.items()
+        }
+        for item in (*self.curves.values(), *self.lines.values(), self.mark):
+            self.addItem(item)
+        for name, line in self.lines.items():
+            line.setCursor(Qt.CursorShape.SizeHorCursor)
+            line.sigPositionChanged.connect(partial(self._drag, name))
+        self.restyled.connect(self._colour)
+        self._colour()
+
+    def _colour(self) -> None:
+        theme = colours()
+        for kind, style in (("genuine", Qt.PenStyle.SolidLine), ("impostor", Qt.PenStyle.DotLine)):
+            self.curves[kind].setPen(getattr(theme, kind), style=style)
+            self.curves[kind].setBrush(translucent(getattr(theme, kind), 0.3))
+        for line in self.lines.values():
+            line.setPen(theme.text, width=2)
+            line.setHoverPen(theme.accent, width=5)
+            line.label.setColor(theme.text)
+        self.mark.setBrush(theme.text)
+
+    def place(self, score: Array | float) -> Array:
+        if not self.stretched:
+            return np.asarray(score)
+        inner = np.clip(np.asarray(score, float), 1e-12, 1 - 1e-12)
+        return np.clip(0.5 + np.log(inner / (1 - inner)) / (2 * _ODDS_REACH), 0, 1)
+
+    def _drag(self, name: str, line: pg.InfiniteLine) -> None:
+        place = float(line.value())
+        stretch = self.stretched and 0 < place < 1
+        self.dragged.emit(
+            name, float(1 / (1 + np.exp(-2 * _ODDS_REACH * (place - 0.5)))) if stretch else place
+        )
+
+    def show_distributions(self, samples: dict[str, tuple[Array, Array]], stretched: bool) -> None:
+        """`samples` has the scores and weights of the genuine and of the impostor pairs."""
+        self.stretched = stretched
+        self.getAxis("bottom").setTicks(
+            [[(float(self.place(at)), f"{at:.5f}".rstrip("0").rstrip(".")) for at in _TICKS[stretched]], []]
+        )
+        for kind, (scores, weights) in samples.items():
+            known = np.isfinite(scores)
+            shares, edges = np.histogram(self.place(scores[known]), _BINS, (0, 1), weights=weights[known])
+            self.curves[kind].setData(edges, np.log10(np.maximum(shares, 10**_FLOOR)))
+
+    def show_threshold(self, name: str, score: float) -> None:
+        with QSignalBlocker(self):
+            self.lines[name].setValue(float(self.place(score)))
+
+    def show_mark(self, score: float | None) -> None:
+        places = [] if score is None else [float(self.place(score))]
+        self.mark.setData(places, [0.2] * len(places))
