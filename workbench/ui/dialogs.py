@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QMessageBox
 
 from workbench import __version__
 from workbench.ui.widgets import column, label, panel, scrolling
-from workbench.ui.worker import Lane
 
 if TYPE_CHECKING:
     from workbench.ui.canvas import Canvas
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 _ON_THE_CANVAS = {
     "Pan": "Drag, or the arrow keys",
-    "Zoom": "Wheel, or pinch",
+    "Zoom": "Wheel",
     "A feature's numbers": "Hover over it",
     "Move a threshold": "Drag its line, or type its value",
 }
@@ -51,7 +50,6 @@ def save(window: MainWindow, path: Path, content: Callable[[], bytes]) -> None:
     window.worker.submit(
         lambda _: write_output(path, content(), inputs),
         lambda _: window.notify(f"Saved {path}"),
-        lane=Lane.SCREEN,
         title=f"Saving {path.name}",
     )
 

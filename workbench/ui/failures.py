@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from workbench import __version__
+from workbench.errors import WorkbenchError
 
 _LOG_LIMIT = 1_000_000  # bytes, after which the log starts afresh
 
@@ -29,6 +30,9 @@ class Failures:
 
     def report(self, error: BaseException) -> None:
         """Show and log an error that the program did not expect."""
+        if isinstance(error, WorkbenchError):  # such as a damaged model, met outside the worker
+            self.show(str(error))
+            return
         try:
             self._write(error)
             where = f"The details are in {self.log}, which holds no print."

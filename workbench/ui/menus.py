@@ -169,8 +169,10 @@ class Menus:
             self.window.notify("Select two prints in the list first: hold Ctrl and click.")
 
     def _analyse_again(self) -> None:
-        for entry in self.window.prints.selected():
-            self.window.session.analyse_again(entry)
+        window = self.window
+        shown = window.session.pair if window.workspace_name == "compare" else window.prints.selected()
+        for entry in filter(None, shown):
+            window.session.analyse_again(entry)
 
     def _ask_resolution(self) -> None:
         from workbench.prints import MAX_PPI, MIN_PPI

@@ -1,7 +1,7 @@
 """pyqtgraph plots that follow the theme. Importing this is slow, so the shell does it on the worker."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 
 from workbench.ui.theme import colours
 
@@ -18,9 +18,13 @@ class Plot(pg.PlotWidget):
         self.setAntialiasing(True)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.plotItem.layout.setContentsMargins(2, 8, 10, 2)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setStyleSheet("border: none")
         self._restyle()
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, 110)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -35,6 +39,7 @@ class Plot(pg.PlotWidget):
             axis = self.getAxis(side)
             axis.setPen(theme.border)
             axis.setTextPen(theme.muted)
+            axis.setStyle(maxTickLevel=0, tickLength=3)
             axis.enableAutoSIPrefix(False)
             if text:
                 axis.setLabel(text, color=theme.muted)

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QApplication, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.ui.entry import Entry
 from workbench.ui.session import Session
@@ -142,6 +142,7 @@ class PrintList(QListView):
         self._in_view.timeout.connect(self._report_rows_in_view)
         self.prints.modelAboutToBeReset.connect(self._remember_selection)
         self.prints.modelReset.connect(self._restore_selection)
+        self.clicked.connect(self._choose)
         session.current_changed.connect(self._follow_session)
         for changed in (session.entry_changed, session.pair_changed, session.decision_changed):
             changed.connect(self.redraw)
@@ -158,7 +159,14 @@ class PrintList(QListView):
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid() and not self._following:
-            self.chosen.emit(self.prints.entries[current.row()])
+            self._choose(current)
+
+    def _choose(self, index: Index) -> None:
+        entry = self.prints.entries[index.row()]
+        if QApplication.mouseButtons() & Qt.MouseButton.RightButton:  # it only aims the context menu
+            self.session.select(entry)
+        else:
+            self.chosen.emit(entry)
 
     def _remember_selection(self) -> None:
         self._selected = self.selected()

@@ -90,14 +90,12 @@ class Session(QObject):
         entry.finger, entry.unopened = finger_of(opened.print), False
         if not opened.others:
             return
+        prints = (opened.print, *opened.others)
         listed = {(each.index, each.finger) for each in self.entries if each.path == entry.path}
-        parts = [
-            Entry(
-                Path(entry.path).name + _part_name(each.index, finger_of(each), each.label, numbered=True),
-                path=entry.path, index=each.index, finger=finger_of(each), ppi=entry.ppi, skipped=entry.skipped,
-            )
-            for each in (opened.print, *opened.others)
-        ]  # fmt: skip
+        parts = [Entry("", None, entry.path, each.index, finger_of(each)) for each in prints]
+        for part, each in zip(parts, prints, strict=True):
+            part.name = Path(entry.path).name + _part_name(part.index, part.finger, each.label, numbered=True)
+            part.ppi, part.skipped = entry.ppi, entry.skipped
         entry.name = parts[0].name
         self.add([part for part in parts if (part.index, part.finger) not in listed], after=entry)
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 import cv2
-import numpy as np
 
+from workbench.casework import analysis as marked
 from workbench.classify import Scores, decide, score
-from workbench.errors import FormatError, NoRidgesError
+from workbench.errors import FormatError
 from workbench.formats import file_bytes, fingers, read
 from workbench.formats.reading import load_one
-from workbench.prints import Array, Minutiae, Print, Progress, SingularPoint
-from workbench.ridges import Analysis, analyse, with_minutiae
+from workbench.prints import Array, Print, Progress
+from workbench.ridges import Analysis
 from workbench.ui.entry import Entry
 from workbench.ui.options import Options
 
@@ -54,14 +54,7 @@ def thumbnail(pixels: Array) -> Array:
 def find_ridges(entry: Entry, options: Options, progress: Progress) -> Analysis:
     previous = entry.machine_analysis
     source = previous.print if previous else _prepared(entry)
-    try:
-        return analyse(source, options.ridges, previous=previous, progress=progress)
-    except NoRidgesError:
-        if not entry.minutiae:
-            raise
-    # An examiner sees ridges where the mask found none.
-    marked = analyse(replace(source, minutiae=entry.minutiae), options.ridges, progress=progress)
-    return replace(with_minutiae(marked, Minutiae.of([], [])), print=source)
+    return marked.analyse_marked(source, options.ridges, entry.minutiae, previous, progress)
 
 
 def _prepared(entry: Entry) -> Print:
@@ -73,18 +66,7 @@ def _prepared(entry: Entry) -> Print:
 def corrected(entry: Entry) -> Analysis | None:
     """The machine's analysis with the user's marks in place of its own. Cheap."""
     analysis = entry.machine_analysis
-    if analysis and entry.minutiae is not None:
-        analysis = with_minutiae(analysis, entry.minutiae)
-    if analysis and entry.singular_points is not None:
-        back = analysis.frame.inverse()
-
-        def carried(point: SingularPoint) -> SingularPoint:
-            x, y = back.to_original(np.array([point.x, point.y])).tolist()
-            return replace(point, x=x, y=y, angle=float(back.carry_angle(point.angle)))
-
-        points = tuple(map(carried, entry.singular_points))
-        analysis = replace(analysis, ridges=replace(analysis.ridges, singular_points=points))
-    return analysis
+    return analysis and marked.corrected(analysis, entry.minutiae, entry.singular_points)
 
 
 def score_classes(entry: Entry, options: Options, progress: Progress) -> Scores:

@@ -169,12 +169,12 @@ class MainWindow(QMainWindow):
     ) -> QSplitter:
         """A splitter whose position is remembered under `key`."""
         splitter = self._splitters[key] = QSplitter()
+        splitter.setOrientation(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
         for index, part in enumerate(parts):
             splitter.addWidget(part)
             splitter.setStretchFactor(index, int(index == grows))
         splitter.setSizes(sizes)
         splitter.restoreState(self._stored(f"split {key}"))
-        splitter.setOrientation(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
         splitter.setHandleWidth(1)
         splitter.setChildrenCollapsible(False)
         return splitter

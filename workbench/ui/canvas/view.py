@@ -186,12 +186,13 @@ class PrintView(QWidget):
     def _paint_captions(self, painter: QPainter, area: QRectF) -> None:
         assert self.entry
         enhanced = self.adjustments.describe()
-        lines = [(self.entry.error, colours().warning)]
+        lines = [("" if self.entry.analysis else self.entry.error, colours().warning)]
+        lines += [("Overlays hidden" * self.overlays_hidden, "")]
         lines += [(enhanced and f"Enhanced view: {enhanced}", colours().warning)]
         turn = (self.viewport.rotation - self.adjustments.rotation + 180) % 360 - 180
         if self.viewport.mirrored != self.adjustments.mirrored:
             lines += [("Mirrored and turned to follow the other print", colours().warning)]
-        elif abs(turn) >= 0.5:
+        elif abs(turn) >= 2:
             lines += [(f"Turned {turn:.0f}° to follow the other print", "")]
         lines += [(text, "") for text in self.notices.values()]
         corner = QPointF(8, 8)

@@ -12,24 +12,19 @@ from workbench.ui.theme import colours, translucent
 
 _BINS = 70
 _FLOOR = -5.5  # log10 of the least share that a bar shows
-_ODDS_REACH = 14.0  # log odds at either end of a stretched axis
-_TICKS = {False: np.linspace(0, 1, 6).tolist(), True: [1e-5, 1e-3, 0.1, 0.5, 0.9, 0.999, 0.99999]}
 
 
 class ScoreAxis(Plot):
-    """Places run from 0 to 1. A score that is a probability is stretched at both ends, where it crowds."""
-
     dragged = Signal(str, float)
 
     def __init__(self, thresholds: dict[str, str]) -> None:
         super().__init__()
-        self.stretched = False
         self.setMinimumSize(180, 90)
         self.setRange(xRange=(-0.02, 1.02), yRange=(_FLOOR, 1.6), padding=0)
         self.getAxis("left").setTicks([[(0, "all"), (-2, "1%"), (-4, "0.01%")], []])
         self.setToolTip("The share of genuine and of impostor pairs at each score. Drag a line to move it.")
         self.curves = {
-            kind: pg.PlotCurveItem(stepMode="center", fillLevel=_FLOOR, antialias=False)
+            kind: pg.PlotCurveItem([0, 1], [_FLOOR], stepMode="center", fillLevel=_FLOOR, antialias=False)
             for kind in ("impostor", "genuine")
         }
         self.mark = pg.ScatterPlotItem(symbol="t", size=13, pen=None)
@@ -61,34 +56,20 @@ class ScoreAxis(Plot):
             line.label.setColor(theme.text)
         self.mark.setBrush(theme.text)
 
-    def place(self, score: Array | float) -> Array:
-        if not self.stretched:
-            return np.asarray(score)
-        inner = np.clip(np.asarray(score, float), 1e-12, 1 - 1e-12)
-        return np.clip(0.5 + np.log(inner / (1 - inner)) / (2 * _ODDS_REACH), 0, 1)
-
     def _drag(self, name: str, line: pg.InfiniteLine) -> None:
-        place = float(line.value())
-        stretch = self.stretched and 0 < place < 1
-        self.dragged.emit(
-            name, float(1 / (1 + np.exp(-2 * _ODDS_REACH * (place - 0.5)))) if stretch else place
-        )
+        self.dragged.emit(name, round(float(line.value()), 3))
 
-    def show_distributions(self, samples: dict[str, tuple[Array, Array]], stretched: bool) -> None:
-        """`samples` has the scores and weights of the genuine and of the impostor pairs."""
-        self.stretched = stretched
-        self.getAxis("bottom").setTicks(
-            [[(float(self.place(at)), f"{at:.5f}".rstrip("0").rstrip(".")) for at in _TICKS[stretched]], []]
-        )
+    def show_distributions(self, samples: dict[str, tuple[Array, Array]]) -> None:
+        """`samples` has the scores and weights of the genuine and of the impostor pairs. NaN is left out."""
         for kind, (scores, weights) in samples.items():
             known = np.isfinite(scores)
-            shares, edges = np.histogram(self.place(scores[known]), _BINS, (0, 1), weights=weights[known])
+            shares, edges = np.histogram(scores[known], _BINS, (0, 1), weights=weights[known])
             self.curves[kind].setData(edges, np.log10(np.maximum(shares, 10**_FLOOR)))
 
     def show_threshold(self, name: str, score: float) -> None:
         with QSignalBlocker(self):
-            self.lines[name].setValue(float(self.place(score)))
+            self.lines[name].setValue(score)
 
     def show_mark(self, score: float | None) -> None:
-        places = [] if score is None else [float(self.place(score))]
-        self.mark.setData(places, [0.2] * len(places))
+        scores = [] if score is None else [score]
+        self.mark.setData(scores, [0.2] * len(scores))

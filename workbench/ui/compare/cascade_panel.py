@@ -44,7 +44,7 @@ class CascadePanel(QWidget):
         super().__init__()
         self.main, self.session = window, window.session
         self.first, self.second = ScoreAxis({"low": "TL", "high": "TH"}), ScoreAxis({"threshold": "Final"})
-        self.boxes = {name: NumberBox(title, 0, 1, 5, 0.01) for name, title in _THRESHOLDS.items()}
+        self.boxes = {name: NumberBox(title, 0, 1, 3, 0.01) for name, title in _THRESHOLDS.items()}
         self.preset = choice("Preset", _PRESETS, lambda name: self.session.set_cascade(default_cascade(name)))
         self.fusion = choice(
             "Fusion rule", {name: f"{name.title()} fusion" for name in FUSIONS}, self.set_fusion
@@ -163,7 +163,7 @@ class CascadePanel(QWidget):
         if self._drawn.get(self.first) != (source := (cascade.preset,)):
             self._drawn[self.first] = source
             first = {kind: (scores.ms, weights) for kind, (scores, weights) in kinds.items()}
-            self.first.show_distributions(first, stretched=cascade.preset == "default")
+            self.first.show_distributions(first)
         if self._drawn.get(self.second) != (
             band := (cascade.preset, cascade.fusion, cascade.low, cascade.high)
         ):
@@ -171,4 +171,4 @@ class CascadePanel(QWidget):
             second = {
                 kind: (route(scores, cascade).fused, weights) for kind, (scores, weights) in kinds.items()
             }
-            self.second.show_distributions(second, stretched=cascade.fusion == "fitted")
+            self.second.show_distributions(second)

@@ -33,10 +33,12 @@ class Link:
             self._lead(0)
 
     def release(self) -> None:
-        """Unlink, and let each canvas show its whole print its own way up."""
+        """Unlink, and give the print that followed its own way up again."""
         self.set(self.measured, False)
         for canvas in self.canvases:
-            canvas.fit()
+            view, own = canvas.viewport, canvas.adjustments
+            if (view.rotation, view.mirrored) != (own.rotation, own.mirrored):
+                canvas.fit()
 
     def _carried(self, side: int, xy: Point) -> Point:
         assert self.measured and self.measured.evidence.alignment

@@ -58,4 +58,4 @@ class TermBars(QWidget):
 
 
 def _describe(term: Term) -> str:
-    return f"{term.name}, of stage {term.stage}: value {term.value:.3g}, adding {term.contribution:+.2f} to the log odds"
+    return f"{term.name}, of stage {term.stage}: value {term.value:.3g}, log odds {term.contribution:+.2f}"

@@ -11,6 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from workbench.match import Comparison, decide
+from workbench.ridges import Analysis
 from workbench.ui.compare.blend import MODES, Blend
 from workbench.ui.compare.cascade_panel import CascadePanel
 from workbench.ui.compare.link import Link
@@ -43,6 +44,7 @@ class CompareWorkspace(QWidget):
         self._wants_link = True
         self._suppressed: set[str] = set()
         self._source: tuple[object, ...] = ()  # what is being measured, or has been
+        self._up_to_date = False  # `measured` is of `_source`
         self._failure = ""
         self._lay_out()
         self._connect()
@@ -61,7 +63,7 @@ class CompareWorkspace(QWidget):
         self.panels = QTabWidget(tabBarAutoHide=True)
         self.panels.addTab(scrolling(self.result), "Result")
         upper = self.main.split("compare", prints, self.panels, sizes=(850, 300))
-        self.setLayout(row(self.main.split("cascade", upper, self.cascade, sizes=(480, 170), vertical=True)))
+        self.setLayout(row(self.main.split("cascade", upper, self.cascade, sizes=(480, 160), vertical=True)))
         for canvas in self.canvases:
             self.main.adopt(canvas)
 
@@ -99,7 +101,7 @@ class CompareWorkspace(QWidget):
         self._tools.addWidget(widget)
 
     def suppress_layers(self, names: Iterable[str]) -> None:
-        """Leave these overlays undrawn, for a plug-in that draws them itself. It replaces the last such list."""
+        """Leave these overlays undrawn, and only these, for a plug-in that draws them itself."""
         self._suppressed = set(names)
         self._show_overlays()
 
@@ -124,10 +126,8 @@ class CompareWorkspace(QWidget):
             )
 
     def _pair_changed(self) -> None:
-        if self.link.linked:
-            self.link.release()
-        self._source = ()
-        self.measured = self.comparison = None
+        self._source, self.measured = (), None
+        self.link.release()
         self.refresh()
 
     def _entry_changed(self, entry: Entry) -> None:
@@ -135,39 +135,44 @@ class CompareWorkspace(QWidget):
             self.refresh()
 
     def refresh(self) -> None:
-        a, b = (entry.analysis if entry else None for entry in self.session.pair)
-        preset = self.session.cascade.preset
-        changed = (a, b, preset) != self._source
-        if changed:
-            self._source, self._failure, self.measured = (a, b, preset), "", None
-            self.link.measured, self.link.linked = None, False
-            self.main.worker.drop(self)
         for side, entry in zip(self.sides, self.session.pair, strict=True):
             side.show_entry(entry)
-        if changed:
-            self._show_measured()
-            if a and b:
-                self.main.worker.submit(
-                    lambda _: measure_pair(a, b, preset),
-                    self._take,
-                    key=self,
-                    title="Comparing",
-                    failed=self._fail,
-                    cancelled=partial(self._fail, "The comparison was cancelled. Press F5 to run it."),
-                )
+        a, b = (entry.analysis if entry else None for entry in self.session.pair)
+        if (source := (a, b, self.session.cascade.preset)) != self._source:
+            self._source = source
+            self._measure(*source)
         self._decide()
 
+    def _measure(self, a: Analysis | None, b: Analysis | None, preset: str) -> None:
+        """After an edit, the old shapes and the link stay for the moment that the new ones take."""
+        self._failure, self._up_to_date = "", False
+        self.main.worker.drop(self)
+        if not (a and b and self.measured):
+            self.measured = None
+            self._show_measured()
+        if a and b:
+            self.main.worker.submit(
+                lambda _: measure_pair(a, b, preset),
+                self._take,
+                key=self,
+                title="Comparing",
+                failed=self._fail,
+                cancelled=partial(self._fail, "The comparison was cancelled. Press F5 to run it."),
+            )
+
     def _take(self, measured: Measured) -> None:
-        self.measured = measured
+        self.measured, self._up_to_date = measured, True
         self._decide()
         self._show_measured()
 
     def _fail(self, message: str) -> None:
-        self._failure = message
+        self._failure, self.measured = message, None
+        self._show_measured()
         self._show_comparison()
 
     def _decide(self) -> None:
-        self.comparison = self.measured and decide(self.measured.evidence, self.session.cascade)
+        measured = self.measured if self._up_to_date else None
+        self.comparison = measured and decide(measured.evidence, self.session.cascade)
         self._show_comparison()
         self.compared.emit()
 
@@ -176,6 +181,8 @@ class CompareWorkspace(QWidget):
         self.cascade.show_comparison(shown)
         if shown:
             self.result.show_comparison(shown)
+        elif self.measured and not self.score_hidden:
+            self.result.title.setText("Updating…")
         else:
             self.result.show_message(*self._why_no_result())
 
@@ -200,7 +207,7 @@ class CompareWorkspace(QWidget):
             self.comparison and (self.comparison.decision == "accept" or self.comparison.stage == 2)
         )
         self.linked.setEnabled(aligned)
-        self.linked.setChecked(aligned and plausible and self._wants_link)
+        self.linked.setChecked(aligned and (self.link.linked or (plausible and self._wants_link)))
         self.link.set(shown, self.linked.isChecked())
         self.blend.set_measured(shown)
         self._show_overlays()

@@ -102,4 +102,5 @@ def _summary(moment: str, entry: Entry | None) -> str:
         return ""
     verdict = entry.classification
     pattern = "\n" + ". ".join(headline(verdict)) if verdict else ""
-    return f"{moment}: {len(entry.analysis.minutiae)} minutiae, quality {100 * entry.analysis.quality:.0f}{pattern}"
+    count, quality = len(entry.analysis.minutiae), 100 * entry.analysis.quality
+    return f"{moment}: {count} minutiae, quality {quality:.0f}{pattern}"

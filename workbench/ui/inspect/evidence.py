@@ -1,22 +1,16 @@
 """Why the selected classifier voted as it did: shapes on the print, and words below it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QWidget
 
 from workbench.classify import TITLES, Classification
 from workbench.layers import Key
+from workbench.layers.evidence import Explanation, explain
 from workbench.ui.canvas import Canvas
 from workbench.ui.forms import NumberBox
 from workbench.ui.legend import Legend
 from workbench.ui.widgets import column, label, row
 from workbench.ui.worker import Worker
-
-if TYPE_CHECKING:
-    from workbench.layers.evidence import Explanation
 
 
 class EvidenceCard(QWidget):
@@ -28,8 +22,7 @@ class EvidenceCard(QWidget):
         self.title, self.legend = label(role="heading"), Legend()
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName="Evidence")
         self.text.setFixedHeight(6 * self.fontMetrics().height() + 10)
-        self.page = NumberBox("Tree", 1, 1, 0, 1)
-        self.page.setPrefix("Tree ")
+        self.page = NumberBox("Page", 1, 1, 0, 1)
         self.page.valueChanged.connect(self._explain)
         close = QToolButton(text="Close")
         close.clicked.connect(self.dismissed)
@@ -42,13 +35,13 @@ class EvidenceCard(QWidget):
     def show_classifier(self, name: str, classification: Classification | None) -> None:
         source = (name, classification and (classification.scores, classification.top))
         if source != self._source:
+            if name != self._name:
+                self.page.show_value(1)
             self._source, self._name, self._classification = source, name, classification
             self.title.setText(name and f"Evidence: {TITLES[name]}")
             self._explain()
 
     def _explain(self) -> None:
-        from workbench.layers.evidence import explain
-
         name, classification, tree = self._name, self._classification, round(self.page.value()) - 1
         self.canvas.set_shapes("evidence", [])
         if name and classification:
@@ -64,4 +57,6 @@ class EvidenceCard(QWidget):
         self.legend.show_keys([Key(text, colour, "area") for text, colour in explanation.key])
         self.page.setVisible(explanation.pages > 1)
         if explanation.pages > 1:
+            self.page.setPrefix("Tree " if self._name == "trees" else "View ")
+            self.page.setSuffix(f" of {explanation.pages}")
             self.page.setMaximum(explanation.pages)

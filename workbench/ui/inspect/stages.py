@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
 
 from workbench.prints import Array
 from workbench.ridges.records import Analysis, Ridges
-from workbench.ui.steps import thumbnail
+from workbench.ui.steps import THUMBNAIL_SIDE, thumbnail
 from workbench.ui.widgets import row
 
 
@@ -40,8 +40,16 @@ STAGES = (
 
 
 def stage_thumbnails(analysis: Analysis) -> list[Array]:
-    images = (stage.image(analysis.ridges) if stage.image else analysis.print.pixels for stage in STAGES)
-    return list(map(thumbnail, images))
+    """The whole original and flow, and of the other stages the middle, where single ridges show."""
+
+    def sample(image: Array) -> Array:
+        top, left = (max(0, (side - THUMBNAIL_SIDE) // 2) for side in image.shape[:2])
+        return image if image.ndim == 3 else image[top : top + THUMBNAIL_SIDE, left : left + THUMBNAIL_SIDE]
+
+    return [
+        thumbnail(sample(stage.image(analysis.ridges)) if stage.image else analysis.print.pixels)
+        for stage in STAGES
+    ]
 
 
 class StageStrip(QWidget):

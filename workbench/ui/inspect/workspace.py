@@ -110,7 +110,7 @@ class InspectWorkspace(QWidget):
         self.layers.show_only(names)
 
     def suppress_layers(self, names: Iterable[str]) -> None:
-        """Leave these layers undrawn, for a plug-in that draws them itself. It replaces the last such list."""
+        """Leave these layers undrawn, and only these, for a plug-in that draws them itself."""
         self.layers.suppressed = set(names)
         self._show_scenes()
 
