@@ -4,7 +4,7 @@ Every classifier reads the same square of the working image, upright and centred
 Evidence is in that square's pixels, and `Placement.to_original` maps it to the original image.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,9 @@ class Placement:
         """Map points of any shape (..., 2)."""
         return (np.asarray(xy) @ self.matrix[:, :2].T + self.matrix[:, 2]).astype(np.float32)
 
+    def to_pattern(self, xy: Array) -> Array:
+        return (np.asarray(xy) - self.matrix[:, 2]) @ np.linalg.inv(self.matrix[:, :2]).T
+
 
 @dataclass(frozen=True, eq=False)
 class Fiducials:
@@ -50,6 +53,7 @@ class TurningPoints:
 class Pseudoridges:
     traces: tuple[Array, ...]  # each (n, 2)
     lobe: Array | None  # (n, 2): the concave-upward part of a trace, which is evidence for a whorl
+    lobes: int  # how many traces have such a part
 
 
 @dataclass(frozen=True)
@@ -76,21 +80,31 @@ class Features:
     ridge_count: RidgeCount | None  # where the singular points are those of a loop
 
 
+_NO_LINES = Fiducials(np.zeros((0, 2, 2)), np.zeros(1, int), np.zeros((0, 2)), np.zeros((0, 4)))
+_NO_POINTS = TurningPoints(np.zeros((0, 2)), np.zeros(0, int))
+_NO_FEATURES = Features(_NO_LINES, _NO_LINES, _NO_POINTS, Pseudoridges((), None, 0), None)
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Every classifier's output for one print: all that `decide` needs."""
+    """Every classifier's output for one print. `decide` needs only the fields that have no default."""
 
     likelihoods: dict[str, dict[str, float]]  # classifier -> class -> value; each row sums to 1
-    unknown: str  # why the print cannot be classified, or ""
-    placement: Placement
-    parameters: ClassifyParameters
-    models: Path  # the model set's folder
-    as_trained: bool  # False if the parameters differ from those that the models were trained with
-    partial: bool  # it shows no more than a plain impression does
-    features: Features = field(repr=False)
-    evidence: dict[str, Any] = field(repr=False)  # classifier -> its own record
     raw: Array = field(repr=False)  # (classifiers, classes) log scores before calibration
     quality: Array = field(repr=False)  # the four measures that the neural fusion reads
+    partial: bool  # it shows no more than a plain impression does
+    unknown: str  # why the print cannot be classified, or ""
+    models: Path  # the model set's folder
+    as_trained: bool = True  # False if the parameters differ from those that the models were trained with
+    parameters: ClassifyParameters = field(default=ClassifyParameters(), repr=False)
+    placement: Placement = field(default=Placement(np.eye(2, 3), 0), repr=False)
+    features: Features = field(default=_NO_FEATURES, repr=False)
+    evidence: dict[str, Any] = field(default_factory=dict, repr=False)  # classifier -> its own record
+
+    def without_evidence(self) -> "Scores":
+        """A copy of a few kilobytes that can be decided again, but not drawn."""
+        features = replace(_NO_FEATURES, ridge_count=self.features.ridge_count)
+        return replace(self, features=features, evidence={})
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,148 @@
+"""The pattern area: the square of the print that every classifier reads, upright and centred on the core."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.classify.records import Placement, RidgeCount
+from workbench.prints import Array, SingularPoint
+from workbench.ridges.count import ridge_count
+from workbench.ridges.enhance import FULL_SCALE
+from workbench.ridges.grids import doubled, shrink, smooth
+from workbench.ridges.records import CELL, Analysis, Flow
+
+CELLS = 64
+SIDE = CELLS * CELL  # px
+CORE_CELL = (32, 28)  # the core lies at this cell's top left corner
+CORE = np.array(CORE_CELL) * CELL - 0.5
+DETAIL_CELL = (32, 30)  # the centre of the ridge detail: below the core, where a near delta lies
+DETAIL_SIDE = 192  # px
+_PLAIN_AREA = 0.48  # of the square; a 300 x 400 impression fills 0.46
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    field: Array  # (64, 64, 3) float32, as `field_of` gives it
+    skeleton: Array  # (512, 512) bool
+    detail: Array  # (96, 96) float32: the enhanced ridges near the core, at half size
+    singular_points: tuple[SingularPoint, ...]
+    ridge_count: RidgeCount | None  # where there is just one core and one delta
+    quality: Array  # (4,): share of the square filled, ridge clarity overall and at the core, coherence
+    placement: Placement
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.quality[0] < _PLAIN_AREA)
+
+    def mirrored(self) -> "Pattern":
+        """The other hand's pattern, for training. It has no place in the original image."""
+        points = tuple(replace(p, x=SIDE - 1 - p.x, angle=np.pi - p.angle) for p in self.singular_points)
+        return replace(
+            self,
+            field=np.ascontiguousarray(self.field[:, ::-1] * np.array([1, -1, 1], np.float32)),
+            skeleton=np.ascontiguousarray(self.skeleton[:, ::-1]),
+            detail=self.detail[:, ::-1],
+            singular_points=points,
+        )
+
+
+def field_of(flow: Flow) -> Array:
+    """(rows, columns, 3) float32: cos 2t and sin 2t, both times the coherence, and the mask."""
+    return np.dstack([doubled(flow.orientation) * flow.coherence[..., None], flow.mask]).astype(np.float32)
+
+
+def turned(field: Array, quarter_turns: int) -> Array:
+    """A field turned anticlockwise. A quarter turn reverses a doubled angle."""
+    sign = (-1) ** quarter_turns
+    return np.rot90(field, quarter_turns) * np.array([sign, sign, 1], np.float32)
+
+
+def cut(image: Array, left: int, top: int, side: int) -> Array:
+    """A square of the image, with zeros past its edges."""
+    square = np.zeros((side, side, *image.shape[2:]), image.dtype)
+    part = image[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
+    square[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part
+    return square
+
+
+def centroid(field: Array) -> tuple[float, float]:
+    """Column and row of the middle of the print."""
+    rows, columns = np.nonzero(field[..., 2])
+    return (float(columns.mean()), float(rows.mean())) if len(rows) else (0.0, 0.0)
+
+
+def find_core(field: Array) -> tuple[int, int]:
+    """Column and row of the cell at whose top left corner the ridges arch most. Plain arches have one too.
+
+    Arching is d(sin 2t)/dx - d(cos 2t)/dy, measured inside the print so that its edge adds nothing.
+    """
+    padded = np.pad(field, ((1, 0), (1, 0), (0, 0)))
+    a, b, c, d = padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]
+    inside = (a * b * c * d)[..., 2]
+    arching = ((b + d - a - c)[..., 1] - (c + d - a - b)[..., 0]) * inside
+    arching = smooth(arching, 1.5) + 2 * smooth(arching, 4.0)
+    x, y = centroid(field)
+    rows, columns = np.ogrid[: field.shape[0], : field.shape[1]]
+    central = np.exp(-((columns - x - 0.5) ** 2 + (rows - y - 0.5) ** 2) / (2 * 26**2))
+    row, column = np.unravel_index(np.argmax((arching + 0.02 * inside) * central), arching.shape)
+    return int(column), int(row)
+
+
+def pattern_of(analysis: Analysis, quarter_turns: int = 0) -> Pattern:
+    """The pattern area of the print after `quarter_turns` anticlockwise."""
+    ridges = analysis.ridges
+    whole = turned(field_of(ridges.flow), quarter_turns)
+    column, row = np.subtract(find_core(whole), CORE_CELL).tolist()
+    field = cut(whole, column, row, CELLS)
+    skeleton = cut(np.rot90(ridges.skeleton, quarter_turns), column * CELL, row * CELL, SIDE)
+    left, top = (np.add(DETAIL_CELL, (column, row)) * CELL - DETAIL_SIDE // 2).tolist()
+    detail = cut(np.rot90(ridges.enhanced, quarter_turns), left, top, DETAIL_SIDE).astype(np.float32)
+    clarity = cut(np.rot90(ridges.quality, quarter_turns), column, row, CELLS)
+
+    placement = _placement(analysis, quarter_turns, column * CELL, row * CELL)
+    points = _singular_points(analysis, placement)
+    return Pattern(
+        field,
+        skeleton,
+        shrink(detail, 2) / FULL_SCALE,
+        points,
+        _ridge_count(analysis, placement, points),
+        _quality(field, clarity),
+        placement,
+    )
+
+
+def _placement(analysis: Analysis, quarter_turns: int, left: int, top: int) -> Placement:
+    height, width = analysis.ridges.skeleton.shape
+    (sx, sy), (x0, y0) = analysis.frame.scale, analysis.frame.offset
+    matrix = np.array([[sx, 0, x0], [0, sy, y0]])
+    for _ in range(quarter_turns):
+        matrix = matrix @ [[0, -1, width - 1], [1, 0, 0], [0, 0, 1]]
+        height, width = width, height
+    return Placement(matrix @ [[1, 0, left], [0, 1, top], [0, 0, 1]], quarter_turns)
+
+
+def _singular_points(analysis: Analysis, placement: Placement) -> tuple[SingularPoint, ...]:
+    points = []
+    for point in analysis.ridges.singular_points:
+        x, y = placement.to_pattern(analysis.frame.to_original(np.array([point.x, point.y]))).tolist()
+        if -SIDE / 8 < x < SIDE * 9 / 8 and 0 < y < SIDE:
+            points.append(replace(point, x=x, y=y, angle=point.angle - placement.quarter_turns * np.pi / 2))
+    return tuple(points)
+
+
+def _ridge_count(
+    analysis: Analysis, placement: Placement, points: tuple[SingularPoint, ...]
+) -> RidgeCount | None:
+    if sorted(point.kind for point in points) != ["core", "delta"]:
+        return None
+    core, delta = ((point.x, point.y) for point in sorted(points, key=lambda point: point.kind))
+    crossings = placement.to_pattern(ridge_count(analysis, *placement.to_original(np.array([core, delta]))))
+    return RidgeCount(core, delta, tuple(map(tuple, crossings.tolist())))
+
+
+def _quality(field: Array, clarity: Array) -> Array:
+    cells = max(float(field[..., 2].sum()), 1.0)
+    at_core = cut(clarity, DETAIL_CELL[0] - 8, DETAIL_CELL[1] - 8, 16).mean()
+    coherence = np.hypot(field[..., 0], field[..., 1]).sum() / cells
+    return np.array([cells / CELLS**2, clarity.sum() / cells, at_core, coherence], np.float32)
