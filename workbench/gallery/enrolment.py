@@ -61,7 +61,7 @@ def _save(gallery: Gallery, outcomes: list[_Prepared]) -> Iterator[Outcome[str]]
 
 
 def enrolled_from(gallery: Gallery, path: str, workers: Workers) -> list[Enrolled]:
-    """The prints enrolled from a file or from below a folder, even one that is gone, and their copies there."""
+    """The entries that came from a file or folder, even one that is gone, or whose prints it holds."""
     place = Path(os.path.normpath(Path(path).absolute()))
     digests = {outcome.value for outcome in each_print(content_digest, [path], workers)}
     return [

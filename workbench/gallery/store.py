@@ -16,7 +16,6 @@ from workbench.gallery.index import MINUTIA_BYTES, Index, index_entry
 from workbench.gallery.keys import SearchKey, class_bits
 from workbench.match import Template, template_version
 
-SUFFIX = ".fpgallery"
 FORMAT_VERSION = 1
 _APPLICATION = int.from_bytes(b"FPWG")
 _WAIT_SECONDS = 30  # for another program's write
@@ -25,12 +24,14 @@ _TABLES = (
     "CREATE TABLE about (template_version TEXT NOT NULL, revision BLOB NOT NULL)",
     """CREATE TABLE prints (
         id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL UNIQUE, file BLOB NOT NULL,
-        location BLOB NOT NULL, position INTEGER NOT NULL, finger INTEGER, ppi REAL, classes TEXT NOT NULL)""",
+        location BLOB NOT NULL, position INTEGER NOT NULL, finger INTEGER, ppi REAL,
+        classes TEXT NOT NULL)""",
     """CREATE TABLE index_entries (
         id INTEGER PRIMARY KEY REFERENCES prints ON DELETE CASCADE, classes INTEGER NOT NULL,
         data BLOB NOT NULL, crc INTEGER NOT NULL)""",
     """CREATE TABLE templates (
-        id INTEGER PRIMARY KEY REFERENCES prints ON DELETE CASCADE, data BLOB NOT NULL, crc INTEGER NOT NULL)""",
+        id INTEGER PRIMARY KEY REFERENCES prints ON DELETE CASCADE,
+        data BLOB NOT NULL, crc INTEGER NOT NULL)""",
 )
 _COLUMNS = "id, classes, digest, file, location, position, finger, ppi"
 

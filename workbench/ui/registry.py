@@ -3,8 +3,13 @@
 WORKSPACES = {
     "inspect": "workbench.ui.inspect.workspace:InspectWorkspace",
     "compare": "workbench.ui.compare.workspace:CompareWorkspace",
+    "search": "workbench.ui.search.workspace:SearchWorkspace",
+    "evaluate": "workbench.ui.evaluate.workspace:EvaluateWorkspace",
 }
 """The tabs in order. Each is built when first shown."""
 
-PLUGINS: list[str] = []
+PLUGINS: list[str] = [
+    "workbench.ui.search:install",
+    "workbench.ui.evaluate:install",
+]
 """Called once, when Inspect exists."""

@@ -109,7 +109,7 @@ def _notes(run: Run, measured: SetRun) -> list[str]:
     if measured.votes is not None:
         if seen := sum(bool(entry.card) and entry.card in run.cards_seen for entry in entries):
             notes.append(
-                f"Not held out: {seen:,} of {len(entries):,} prints are of people who trained the classifiers."
+                f"Not held out: {seen:,} of {len(entries):,} prints are of people in the training set."
             )
         if unlabelled := sum(not entry.label for entry in entries):
             notes.append(
