@@ -63,4 +63,4 @@ def _for_people(row: Row) -> Iterator[Row]:
         row["tone_reversed"] and "light ridges",
         row["skipped"] and not row["index"] and f"not read: {', '.join(row['skipped'])}",
     ]
-    yield {name: row[name] for name in COLUMNS} | {"notes": "; ".join(filter(None, notes))}
+    yield {name: row[name] for name in COLUMNS} | {"notes": "; ".join(note for note in notes if note)}

@@ -28,7 +28,7 @@ def row_of(outcome: Outcome[Any]) -> Row:
     """`file, index` (and `finger`, in a slap), then the error or the fields of the value."""
     place = {"file": outcome.file, "index": outcome.index, "finger": outcome.finger}
     place = {name: value for name, value in place.items() if value is not None}
-    return place | ({"error": outcome.error} if outcome.error else outcome.value)
+    return place | ({"error": outcome.error} if outcome.error else outcome.value or {})
 
 
 def write_rows(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from workbench.classify import classify
 from workbench.cli.options import add_ppi, names_from, number
 from workbench.errors import LimitError, WorkbenchError
 from workbench.formats import atomic_output, file_bytes
@@ -14,6 +15,7 @@ from workbench.layers.raster import image_of
 from workbench.layers.shapes import Shape
 from workbench.layers.svg import svg_of
 from workbench.prints import MAX_PIXELS, Print
+from workbench.ridges import analyse
 
 _GROUPS = {
     "fiducials": [layer for layer in LAYERS if layer.name.endswith("fiducials")],
@@ -63,10 +65,8 @@ def _picture(text: str) -> Path:
 
 
 def _shapes(impression: Print, layers: list[Layer]) -> list[Shape]:
-    import workbench
-
     if not layers:
         return []
-    analysis = workbench.analyse(impression)
-    classification = workbench.classify(analysis) if any(x.needs_classification for x in layers) else None
+    analysis = analyse(impression)
+    classification = classify(analysis) if any(x.needs_classification for x in layers) else None
     return [shape for layer in layers for shape in layer.draw(analysis, classification)]
