@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from workbench.classify import hmm, network, pnn, pseudoridges, rules, trees
@@ -12,7 +11,6 @@ from workbench.classify.parameters import ClassifyParameters
 from workbench.classify.pattern import Pattern
 from workbench.classify.records import Features
 from workbench.classify.turning import find_turning_points
-from workbench.models import load_arrays
 from workbench.prints import Array
 
 
@@ -20,11 +18,6 @@ from workbench.prints import Array
 class Classifier:
     file: str  # in a model set
     read: Callable[[Any, Pattern, Features], tuple[Array, Any]]  # to (classes,) log scores, and evidence
-
-    def load(self, folder: Path) -> Any:
-        """The model's arrays, or the path of a network."""
-        path = folder / self.file
-        return load_arrays(path) if path.suffix == ".npz" else path
 
 
 CLASSIFIERS = {

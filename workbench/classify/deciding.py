@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.classify.backoff import levels, trade_off
-from workbench.classify.fusion import Outputs, held_out_posteriors, of_extent, posteriors
+from workbench.classify.fusion import Outputs, fuse, held_out_posteriors, of_extent
 from workbench.classify.model_sets import FUSION, HELD_OUT, ModelSet, model_set
 from workbench.classify.parameters import Decision
 from workbench.classify.priors import by_class, prior
@@ -42,7 +42,7 @@ def decide(scores: Scores, decision: Decision | None = None) -> Classification:
         posterior, chosen = shares, np.ones(len(CLASSES), bool)
     else:
         outputs = Outputs(scores.raw[None], scores.quality[None], np.array([scores.partial]))
-        (posterior,) = posteriors(load_arrays(trained.folder / FUSION), outputs, decision)
+        (posterior,) = fuse(trained.fusion, outputs, decision)
         (chosen,) = levels(posterior[None], shares, decision.backoff) <= point.threshold
     backoff = tuple(CLASSES[i] for i in np.argsort(-posterior, kind="stable") if chosen[i])
     return Classification(

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.classify.parameters import TITLES, Decision
+from workbench.classify.parameters import Decision
 from workbench.classify.priors import log_normalised, prior
 from workbench.prints import Array
 
@@ -37,8 +37,13 @@ def of_extent(partial: Array, wanted: bool) -> Array:
     return alike | (alike.sum() < _FEWEST)
 
 
-def members(model: dict[str, Array]) -> list[dict[str, Array]]:
-    return [{name: array[fold] for name, array in model.items()} for fold in range(len(model["scale"]))]
+def mean_fit(model: dict[str, Array]) -> dict[str, Array]:
+    """The fit for new prints. The folds' networks stand side by side in one."""
+    fit = {name: array.mean(axis=0) for name, array in model.items()}
+    return fit | {
+        "hidden": np.hstack(list(model["hidden"])),
+        "output": np.vstack(list(model["output"])) / len(model["output"]),
+    }
 
 
 def log_likelihoods(fit: dict[str, Array], raw: Array) -> Array:
@@ -65,24 +70,19 @@ def network_inputs(logs: Array, quality: Array, on: Array) -> Array:
 
 
 def fuse(fit: dict[str, Array], outputs: Outputs, decision: Decision) -> Array:
-    """(n, classes) log posteriors under one fold's fit."""
-    on = np.isin(list(TITLES), decision.active)
+    """(n, classes) posteriors under one fit."""
+    on = np.array(list(vars(decision.use).values()))
     logs = log_likelihoods(fit, outputs.raw)
     fused = linear(fit, logs, outputs.partial, on)
     if decision.fusion == "neural":
         fused += np.tanh(network_inputs(logs, outputs.quality, on) @ fit["hidden"]) @ fit["output"]
-    return log_normalised(fused + np.log(prior(decision.priors)))
-
-
-def posteriors(model: dict[str, Array], outputs: Outputs, decision: Decision) -> Array:
-    """(n, classes) for new prints."""
-    return np.exp(log_normalised(np.mean([fuse(fit, outputs, decision) for fit in members(model)], axis=0)))
+    return np.exp(log_normalised(fused + np.log(prior(decision.priors))))
 
 
 def held_out_posteriors(model: dict[str, Array], outputs: Outputs, folds: Array, decision: Decision) -> Array:
     """(n, classes) for training prints, each under the fit that did not see it."""
-    logs = np.zeros((len(folds), outputs.raw.shape[-1]))
-    for fold, fit in enumerate(members(model)):
-        if (held := folds == fold).any():
-            logs[held] = fuse(fit, outputs.select(held), decision)
-    return np.exp(logs)
+    posteriors = np.zeros((len(folds), outputs.raw.shape[-1]))
+    for fold in np.unique(folds):
+        fit = {name: array[fold] for name, array in model.items()}
+        posteriors[folds == fold] = fuse(fit, outputs.select(folds == fold), decision)
+    return posteriors

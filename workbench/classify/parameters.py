@@ -3,7 +3,7 @@
 `ClassifyParameters` change the scores, and so need the print. A `Decision` only reads stored scores.
 """
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.errors import WorkbenchError
@@ -69,7 +69,7 @@ class Decision:
     @property
     def active(self) -> tuple[str, ...]:
         """The names of the classifiers that are switched on."""
-        return tuple(name for name, on in asdict(self.use).items() if on)
+        return tuple(name for name, on in vars(self.use).items() if on)
 
     def switched(self, name: str, on: bool) -> Self:
         return replace(self, use=updated(self.use, {name: on}))

@@ -1,6 +1,7 @@
 """PCASYS's pseudoridge tracer: follow the flow, and look for the concave-upward lobe of a whorl."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -87,7 +88,7 @@ def trace_pseudoridges(pattern: Pattern, parameters: PseudoridgeParameters) -> P
     starts, stops, turns = _lobes(joined[:, 2], bounds[:-1], parameters)
     lobe = xy[starts[turns.argmax()] : stops[turns.argmax()]] if len(turns) else None
     with_lobe = len(set(np.searchsorted(bounds, starts, side="right").tolist()))
-    return Pseudoridges(tuple(np.split(xy, bounds[1:-1])), lobe, with_lobe)
+    return Pseudoridges(tuple(xy[start:stop] for start, stop in pairwise(bounds.tolist())), lobe, with_lobe)
 
 
 def finding(pattern: Pattern, features: Features) -> int:

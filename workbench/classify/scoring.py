@@ -7,13 +7,12 @@ import numpy as np
 
 from workbench.classify.classifiers import CLASSIFIERS, features_of
 from workbench.classify.fusion import log_likelihoods
-from workbench.classify.model_sets import FUSION, UPRIGHT, ModelSet, model_set
+from workbench.classify.model_sets import UPRIGHT, ModelSet, model_set
 from workbench.classify.parameters import ClassifyParameters
 from workbench.classify.pattern import field_of, pattern_of
 from workbench.classify.priors import by_class
 from workbench.classify.records import Scores
 from workbench.classify.upright import find_way_up, overview, why_unknown
-from workbench.models import load_arrays
 from workbench.prints import CLASSES, Progress, no_progress
 from workbench.ridges.records import Analysis
 
@@ -39,8 +38,8 @@ def score(
     if not unknown:
         for row, (name, classifier) in enumerate(CLASSIFIERS.items()):
             progress("Classifying", (row + 1) / (len(CLASSIFIERS) + 1))
-            raw[row], evidence[name] = classifier.read(classifier.load(trained.folder), pattern, features)
-        likelihoods = np.exp(log_likelihoods(load_arrays(trained.folder / FUSION), raw)).mean(axis=0)
+            raw[row], evidence[name] = classifier.read(trained.models[name], pattern, features)
+        likelihoods = np.exp(log_likelihoods(trained.fusion, raw))
     return Scores(
         likelihoods=dict(zip(CLASSIFIERS, map(by_class, likelihoods), strict=True)),
         unknown=unknown,

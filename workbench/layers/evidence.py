@@ -62,7 +62,8 @@ def _counted_line(classification: Classification) -> list[Shape]:
 
 
 def _frequencies(found: Finding) -> str:
-    return f"Found: {found.text}.\nShare of each class's training prints that gave this: {listed(found.shares, '.0%')}."
+    shares = listed(found.shares, ".0%")
+    return f"Found: {found.text}.\nShare of each class's training prints that gave this: {shares}."
 
 
 def _describe_point(point: SingularPoint, _: int) -> str:
@@ -112,7 +113,7 @@ def _pnn(classification: Classification, _: int) -> Explanation:
         Markers(place(CORE[None]), "plus", GREEN, 22, describe=lambda _: "Registration point"),
     ]
     text = (
-        "The 28 x 30 grid of ridge directions is registered on the core and compared with the training prints.\n"
+        "The 28 x 30 grid of directions, registered on the core, is compared with the training prints.\n"
         f"Distance to the nearest print of each class: {listed(found.nearest, '.1f')}."
     )
     key = (("weighs most", ORANGE), ("weighs little", SKY), ("registration point", GREEN))

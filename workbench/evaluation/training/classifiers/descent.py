@@ -31,7 +31,7 @@ def _orthogonal(matrix: Any) -> Any:
 
 
 def descend(network: Any, loss: Callable[[], Any], steps: int, progress: Progress, what: str) -> None:
-    """Minimise `loss` of a fresh batch. Filters take orthogonal steps, which need fewer passes than Adam's."""
+    """Minimise `loss` of a fresh batch. Filters take orthogonal steps (Muon), the rest Adam's."""
     network.to(memory_format=torch.channels_last).train()
     filters = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
     others = torch.optim.AdamW([p for p in network.parameters() if p.ndim != 4 or p.shape[-1] == 1])

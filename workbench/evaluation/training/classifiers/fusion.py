@@ -69,7 +69,7 @@ def _fit_calibration(outputs: Outputs, labels: Array) -> dict[str, Array]:
 
 
 def _fit_linear(logs: Array, partial: Array, labels: Array) -> dict[str, Array]:
-    """One fit for every subset of the classifiers, so that switching one off keeps the posterior calibrated."""
+    """One fit for every subset of the classifiers, so that the posterior stays calibrated."""
     k = logs.shape[1]
     weights, offset = np.zeros((2, 2**k, k)), np.zeros((2, 2**k, len(CLASSES)))
     for extent in (0, 1):

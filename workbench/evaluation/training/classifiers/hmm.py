@@ -20,7 +20,7 @@ from workbench.classify.records import Fiducials
 from workbench.prints import CLASSES, Array
 
 GAUSSIANS = 200
-_ROUNDS = 4
+_ROUNDS = 3
 _PER_CLASS = 700  # prints; more add time and no accuracy
 _POOL_FRAMES = 20_000
 _EMPHASIS = (0.25, 2.0, 0.4, 1.0)  # of each measure when the pool is clustered: the angle says most

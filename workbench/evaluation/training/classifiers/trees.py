@@ -8,17 +8,18 @@ from workbench.kernels import kernel
 from workbench.prints import CLASSES, Array
 
 TREES, DEPTH, POINTS = 30, 7, 4
-_CANDIDATES = 120  # random questions begun at each node
-_JUDGES = 150  # prints of a node that its candidates are tried on
+_CANDIDATES = 70  # random questions begun at each node
+_JUDGES = 100  # prints of a node that its candidates are tried on
 _FEWEST = 12  # prints; a smaller node is a leaf
 _SMOOTHING = 4.0  # prints' worth of the parent's distribution in each node
 
 
 @kernel
 def _answers(question: Array, counts: Array, related: Array, prints: Array, yes: Array) -> float:
+    """Ask the prints that still say `yes`, and return their share. A refined question wins none back."""
     chosen = np.zeros(len(question), np.int64)
     for i, number in enumerate(prints):
-        yes[i] = satisfy(question, counts[number], related[number], chosen)
+        yes[i] = yes[i] and satisfy(question, counts[number], related[number], chosen)
     return yes.sum() / len(prints)
 
 
@@ -69,7 +70,7 @@ def fit_trees(prints: list[TurningPoints], targets: Array, rng: np.random.Genera
         judges = np.sort(rng.permutation(here)[:_JUDGES])
         tried, yes = (
             np.full((_CANDIDATES, POINTS, POINTS), -1, np.int8),
-            np.zeros((_CANDIDATES, len(judges)), bool),
+            np.ones((_CANDIDATES, len(judges)), bool),
         )
         ways, seed = len(DIRECTIONS) * len(BANDS), int(rng.integers(1 << 30))
         _grow_questions(tried, yes, counts, related, judges, len(TURNING_KINDS), ways, seed)
@@ -87,7 +88,7 @@ def fit_trees(prints: list[TurningPoints], targets: Array, rng: np.random.Genera
             and not pure
             and (best := best_question(here)) is not None
         ):
-            questions[tree, node], yes = best, np.zeros(len(here), bool)
+            questions[tree, node], yes = best, np.ones(len(here), bool)
             _answers(best, counts, related, here, yes)
             grow(tree, 2 * node + 1, here[~yes], shares[tree, node])
             grow(tree, 2 * node + 2, here[yes], shares[tree, node])
