@@ -54,10 +54,10 @@ def analyse(
             singular_points = old.ridges.singular_points
     else:
         normalised = normalise(image)
-        flow, looks_reversed = find_flow(normalised, parameters.flow)
+        flow, looks_reversed = find_flow(image, normalised, parameters.flow)
         if looks_reversed and not old:
             image, normalised, tone_reversed = ~image, -normalised, True
-            flow, _ = find_flow(normalised, parameters.flow)
+            flow, _ = find_flow(image, normalised, parameters.flow)
         flow, old = _checked(flow, supplied), None
 
     progress("Enhancing the ridges", 0.4)
