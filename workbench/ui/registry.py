@@ -11,5 +11,6 @@ WORKSPACES = {
 PLUGINS: list[str] = [
     "workbench.ui.search:install",
     "workbench.ui.evaluate:install",
+    "workbench.ui.tour:install",
 ]
 """Called once, when Inspect exists."""

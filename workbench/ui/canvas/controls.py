@@ -1,5 +1,6 @@
-"""The buttons above a canvas: adjust, and fit."""
+"""The controls that change how a canvas shows its print."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -79,3 +80,13 @@ class ViewControls(QWidget):
 
     def _show_zoom(self) -> None:
         self.fit.setText(f"{self.view.zoom:.0%}")
+
+
+def fade_slider(views: Sequence[PrintView]) -> QSlider:
+    def fade(percent: int) -> None:
+        for view in views:
+            view.set_fade(percent / 100)
+
+    widget = slider("Fade the print", 0, 90, 0, fade)
+    widget.setToolTip("Wash the print out, so that the overlays stand out")
+    return widget

@@ -185,7 +185,7 @@ class PrintView(QWidget):
 
     def _paint_captions(self, painter: QPainter, area: QRectF) -> None:
         assert self.entry
-        enhanced = self.adjustments.describe()
+        enhanced = ", ".join(filter(None, (self.adjustments.describe(), "faded" * (self._fade > 0))))
         lines = [("" if self.entry.analysis else self.entry.error, colours().warning)]
         lines += [("Overlays hidden" * self.overlays_hidden, "")]
         lines += [(enhanced and f"Enhanced view: {enhanced}", colours().warning)]

@@ -20,8 +20,9 @@ class ScoreAxis(Plot):
     def __init__(self, thresholds: dict[str, str]) -> None:
         super().__init__()
         self.setMinimumSize(180, 90)
-        self.setRange(xRange=(-0.02, 1.02), yRange=(_FLOOR, 1.6), padding=0)
+        self.setRange(xRange=(-0.02, 1.02), yRange=(_FLOOR, 2.2), padding=0)
         self.getAxis("left").setTicks([[(0, "all"), (-2, "1%"), (-4, "0.01%")], []])
+        self.getAxis("bottom").setTickSpacing(0.2, 0.2)
         self.setToolTip("The share of genuine and of impostor pairs at each score. Drag a line to move it.")
         self.curves = {
             kind: pg.PlotCurveItem([0, 1], [_FLOOR], stepMode="center", fillLevel=_FLOOR, antialias=False)
@@ -72,4 +73,4 @@ class ScoreAxis(Plot):
 
     def show_mark(self, score: float | None) -> None:
         scores = [] if score is None else [score]
-        self.mark.setData(scores, [0.2] * len(scores))
+        self.mark.setData(scores, [0.0] * len(scores))

@@ -43,7 +43,10 @@ class CascadePanel(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self.main, self.session = window, window.session
-        self.first, self.second = ScoreAxis({"low": "TL", "high": "TH"}), ScoreAxis({"threshold": "Final"})
+        self.first, self.second = (
+            ScoreAxis({"low": "reject ← TL", "high": "TH → accept"}),
+            ScoreAxis({"threshold": "→ accept"}),
+        )
         self.boxes = {name: NumberBox(title, 0, 1, 3, 0.01) for name, title in _THRESHOLDS.items()}
         self.preset = choice("Preset", _PRESETS, lambda name: self.session.set_cascade(default_cascade(name)))
         self.fusion = choice(

@@ -1,26 +1,30 @@
 """What the cascade made of this pair, and the switches for what the canvases show."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.match import Comparison, odds_text
+from workbench.ui.canvas import Canvas
+from workbench.ui.canvas.controls import fade_slider
 from workbench.ui.compare.measured import OVERLAYS
 from workbench.ui.compare.terms import TermBars
 from workbench.ui.legend import Legend
-from workbench.ui.widgets import column, label
+from workbench.ui.widgets import column, label, row
 
 
 class ResultPanel(QWidget):
     overlays_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, canvases: Sequence[Canvas]) -> None:
         super().__init__()
         self.title, self.odds, self.route = (
             label(role="title"),
             label(wrap=True),
             label(role="muted", wrap=True),
         )
-        self.terms_heading, self.terms = label("Score terms by stage, log odds", "heading"), TermBars()
+        self.terms_heading, self.terms = label("Terms of the fitted score, log odds", "heading"), TermBars()
         self.switches: dict[str, QCheckBox] = {}
         overlays = column(spacing=3)
         for name, (title, keys) in reversed(OVERLAYS.items()):
@@ -32,6 +36,8 @@ class ResultPanel(QWidget):
             switch.setChecked(name in ("triangles", "unpaired"))
             overlays.addWidget(switch)
             overlays.addWidget(legend)
+        self.fade = fade_slider(canvases)
+        overlays.addLayout(row(label("Fade", "muted"), self.fade))
         self.setLayout(
             column(
                 self.title, self.odds, self.route, overlays, self.terms_heading, self.terms, None, margin=10

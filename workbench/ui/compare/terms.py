@@ -18,7 +18,9 @@ class TermBars(QWidget):
         self._line = self.fontMetrics().height() + 2
 
     def show_terms(self, terms: Sequence[Term]) -> None:
-        if terms is not self.terms:
+        """The weightiest come first."""
+        terms = sorted(terms, key=lambda term: -abs(term.contribution))
+        if terms != self.terms:
             self.terms = terms
             self.setFixedHeight(len(terms) * self._line)
             self.setAccessibleDescription("; ".join(map(_describe, terms)))
@@ -43,9 +45,7 @@ class TermBars(QWidget):
                     bar.normalized(), QColor(theme.genuine if term.contribution > 0 else theme.impostor)
                 )
                 painter.setPen(QColor(theme.text))
-                name = metrics.elidedText(
-                    f"{term.stage}  {term.name}", Qt.TextElideMode.ElideRight, int(zero - reach / 2)
-                )
+                name = metrics.elidedText(term.name, Qt.TextElideMode.ElideRight, int(zero - reach / 2))
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
                 painter.setPen(QColor(theme.muted))
                 painter.drawText(

@@ -36,7 +36,7 @@ class CompareWorkspace(QWidget):
         self.score_hidden = False
         self.sides = Side("A", window.prints.prints), Side("B", window.prints.prints)
         self.canvases = self.sides[0].canvas, self.sides[1].canvas
-        self.result, self.cascade = ResultPanel(), CascadePanel(window)
+        self.result, self.cascade = ResultPanel(self.canvases), CascadePanel(window)
         self.blend, self.link = Blend(self.canvases[0], window.worker), Link(self.canvases)
         self.linked = QCheckBox(
             "Link the views", toolTip="Pan, zoom and turn both prints through their alignment"

@@ -1,11 +1,13 @@
 """The layers, each with its switch, colour key and opacity."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from workbench.layers import LAYERS
+from workbench.ui.canvas import Canvas
+from workbench.ui.canvas.controls import fade_slider
 from workbench.ui.legend import Legend
 from workbench.ui.widgets import column, label, panel, row, slider, tooltip
 
@@ -13,7 +15,7 @@ from workbench.ui.widgets import column, label, panel, row, slider, tooltip
 class LayerPanel(QWidget):
     changed = Signal()
 
-    def __init__(self, shown: Iterable[str]) -> None:
+    def __init__(self, shown: Iterable[str], canvases: Sequence[Canvas]) -> None:
         super().__init__()
         self.switches: dict[str, QCheckBox] = {}
         self.sliders: dict[str, QSlider] = {}
@@ -30,8 +32,7 @@ class LayerPanel(QWidget):
             switch.toggled.connect(self.changed)
             layout.addWidget(switch)
             layout.addWidget(details)
-        self.fade = slider("Fade the print", 0, 90, 0, lambda _: self.changed.emit())
-        self.fade.setToolTip("Wash the print out, so that the layers stand out")
+        self.fade = fade_slider(canvases)
         layout.addSpacing(8)
         layout.addLayout(row(label("Fade", "muted"), self.fade))
         layout.addStretch(1)

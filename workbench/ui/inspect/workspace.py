@@ -39,13 +39,12 @@ class InspectWorkspace(QWidget):
             "Drop prints or folders anywhere, or press Ctrl+O.\n\nThe File menu also has samples."
         )
         self.name, self.controls, self.stages = ElidedLabel(), ViewControls(self.canvas), StageStrip()
-        self.layers = LayerPanel(
-            window.settings.texts("layers", [each.name for each in LAYERS if each.shown])
-        )
+        self.before = BeforeView(window, self.canvas)
+        shown = window.settings.texts("layers", [each.name for each in LAYERS if each.shown])
+        self.layers = LayerPanel(shown, (self.canvas, self.before.canvas))
         self.verdict = VerdictPanel(window)
         self.evidence = EvidenceCard(self.canvas, window.worker)
         self.features = FeaturePanel(self.canvas, self.layers)
-        self.before = BeforeView(window, self.canvas)
         self.parameters = ParameterPanel(window, self.before)
         self._scene = Scene(self.canvas, window.worker)
         self._thumbnails_of: object = None
@@ -145,8 +144,6 @@ class InspectWorkspace(QWidget):
         shown = (self.session.current, self.layers.opacities(), STAGES[self.stages.buttons.checkedId()])
         self._scene.show(*shown)
         self.before.show(*shown)
-        for canvas in (self.canvas, self.before.canvas):
-            canvas.set_fade(self.layers.fade.value() / 100)
 
     def _show_thumbnails(self, entry: Entry | None) -> None:
         analysis = entry and entry.machine_analysis
