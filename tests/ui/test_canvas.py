@@ -49,7 +49,7 @@ def test_a_held_point_lands_under_the_pointer(viewport, x, y):
 def test_fit_shows_every_corner(viewport, width, height):
     size = QSize(640, 480)
     corners = np.array([(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)])
-    on_screen = mapped(viewport.fitting(width, height, size).transform(size), corners)
+    on_screen = mapped(viewport.fitting((-0.5, -0.5, width, height), size).transform(size), corners)
     assert (on_screen >= 0).all() and (on_screen <= (640, 480)).all()
 
 

@@ -38,7 +38,8 @@ def test_the_window_shows_what_the_python_api_computes(inspect):
 def test_each_layer_and_stage_changes_the_picture(inspect, qtbot, settle):
     def picture():
         settle()
-        return bytes(inspect.canvas.grab().toImage().constBits())
+        image = inspect.canvas.grab().toImage()
+        return bytes(image.constBits())
 
     inspect.suppress_layers([])
     inspect.show_layers([])

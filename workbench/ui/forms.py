@@ -6,10 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QWidget
 
 from workbench.parameters import Setting, settings_of, updated
-from workbench.ui.widgets import choice, choose, label, tooltip
+from workbench.ui.widgets import choice, choose, column, label, row
 
 FieldPath = tuple[str, ...]
 
@@ -38,13 +38,14 @@ class RecordForm(QWidget):
 
     edited = Signal(object)  # the new record
 
-    def __init__(self, record: Any) -> None:
+    def __init__(self, record: Any, title: str = "") -> None:
         super().__init__()
         self.record = self._defaults = record
         self.editors: dict[FieldPath, QWidget] = {}
-        self._form = QFormLayout(self, verticalSpacing=4)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        self._add(record, ())
+        self._captions: dict[FieldPath, QLabel] = {}
+        self._form = column(spacing=4)
+        self.setLayout(self._form)
+        self._add(record, (), title)
         self.show_record(record)
 
     def show_record(self, record: Any) -> None:
@@ -58,29 +59,26 @@ class RecordForm(QWidget):
                     editor.setChecked(value)
                 elif isinstance(editor, NumberBox):
                     editor.setValue(value)
-            name = self._form.labelForField(editor)
-            font = name.font()
+            font = self.font()
             font.setBold(value != _value(self._defaults, path))
-            name.setFont(font)
+            self._captions[path].setFont(font)
 
-    def _add(self, record: Any, path: FieldPath) -> None:
+    def _add(self, record: Any, path: FieldPath, title: str) -> None:
         rules = settings_of(record)
-        for name in (field.name for field in fields(record)):
-            value, title = getattr(record, name), name.replace("_", " ").capitalize()
-            if name in rules:
-                editor = self.editors[*path, name] = self._editor((*path, name), value, rules[name])
-                caption = label(title)
-                for widget in (caption, editor):
-                    widget.setToolTip(tooltip(rules[name].help))
-                self._form.addRow(caption, editor)
-            elif is_dataclass(value):
-                if settings_of(value):
-                    self._form.addRow(heading := label(title, "heading"))
-                    heading.setContentsMargins(0, 8, 0, 0)
-                self._add(value, (*path, name))
+        if rules:
+            self._form.addSpacing(6)
+            self._form.addWidget(label(title, "heading"))
+        for name, rule in rules.items():
+            editor = self.editors[*path, name] = self._editor((*path, name), getattr(record, name), rule)
+            editor.setFixedWidth(self.fontMetrics().horizontalAdvance("-45.0 degrees") + 34)
+            editor.setToolTip(".".join((*path, name)))
+            self._captions[*path, name] = label(rule.help, wrap=True)
+            self._form.addLayout(row(self._captions[*path, name], editor))
+        for name in (field.name for field in fields(record) if is_dataclass(getattr(record, field.name))):
+            self._add(getattr(record, name), (*path, name), name.capitalize())
 
     def _editor(self, path: FieldPath, value: Any, rule: Setting) -> QWidget:
-        name, change = " ".join(path), partial(self._change, path)
+        name, change = rule.help, partial(self._change, path)
         if rule.choices:
             return choice(name, {each: each for each in rule.choices}, change)
         if isinstance(value, bool):

@@ -39,7 +39,10 @@ class Menus:
         checkable: bool = False,
     ) -> QAction:
         action = QAction(text, self.window, checkable=checkable)
-        action.setShortcuts(QKeySequence.listFromString(shortcut) if isinstance(shortcut, str) else shortcut)
+        if shortcut:
+            action.setShortcuts(
+                QKeySequence.listFromString(shortcut) if isinstance(shortcut, str) else shortcut
+            )
         if checkable:
             action.toggled.connect(slot)
         else:
@@ -95,7 +98,8 @@ class Menus:
         on = self._on_canvas
         self.add("View", "Zoom &in", on(lambda canvas: canvas.zoom_by(1.25)), "Ctrl++; Ctrl+=; +; =")
         self.add("View", "Zoom &out", on(lambda canvas: canvas.zoom_by(0.8)), "Ctrl+-; -")
-        self.add("View", "&Fit", on(lambda canvas: canvas.fit()), "Ctrl+0; F")
+        self.add("View", "&Fit the print", on(lambda canvas: canvas.fit()), "Ctrl+0; F")
+        self.add("View", "Fit the &whole image", on(lambda canvas: canvas.fit(whole_image=True)), "Shift+F")
         self.add("View", "Actual &pixels", on(lambda canvas: canvas.zoom_by(1 / canvas.zoom)), "0")
         self.separate("View")
         self.add("View", "Turn &left", on(lambda canvas: canvas.turn(-15)), "Ctrl+[")

@@ -1,11 +1,12 @@
 """The named groups of shapes over a print, and the image that caches them."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from workbench.layers.shapes import Labels, Markers, Raster, Segments, Shape
@@ -13,7 +14,7 @@ from workbench.ui.canvas.painting import is_vector, paint_labels, paint_markers,
 from workbench.ui.canvas.picture import Picture
 from workbench.ui.canvas.tool import Point
 
-_DEPTH = (Raster, Segments, Markers, Labels)  # from the bottom up
+_KINDS = (Raster, Segments, Markers, Labels)  # from the bottom up
 _FRAME_BUDGET = 0.006  # s. Overlays slower than this are moved as an image until the view rests
 
 
@@ -21,6 +22,7 @@ _FRAME_BUDGET = 0.006  # s. Overlays slower than this are moved as an image unti
 class _Group:
     shapes: Sequence[Shape]
     opacity: float
+    depth: int
     pictures: dict[Raster, Picture]
 
 
@@ -29,20 +31,21 @@ class Overlays:
 
     def __init__(self) -> None:
         self.groups: dict[str, _Group] = {}
+        self.ridge_scale = 1.0  # image px to one at 500 ppi
         self._cache: QImage | None = None
         self._cached_transform = QTransform()
         self._cost = 0.0
         self._last_changed: str | None = None
         self._live: str | None = None  # the group that is left out of the cache
 
-    def set(self, key: str, shapes: Sequence[Shape], opacity: float) -> bool:
+    def set(self, key: str, shapes: Sequence[Shape], opacity: float, depth: int) -> bool:
         """Replace a group. False if that changes nothing."""
-        old = self.groups.get(key, _Group((), opacity, {}))
+        old = self.groups.get(key, _Group((), opacity, depth, {}))
         if list(old.shapes) == list(shapes) and old.opacity == opacity:
             return False
         rasters = [shape for shape in shapes if isinstance(shape, Raster)]
         pictures = {each: old.pictures.get(each) or Picture(each.rgba, each.box) for each in rasters}
-        self.groups[key] = _Group(shapes, opacity, pictures)
+        self.groups[key] = _Group(shapes, opacity, depth, pictures)
         if key != self._live:
             self._cache = None
             self._live = key if key == self._last_changed else None
@@ -58,8 +61,13 @@ class Overlays:
     def paint(self, painter: QPainter, transform: QTransform, keys: Sequence[str] | None = None) -> None:
         """Paint groups afresh; by default, all."""
         groups = [self.groups[key] for key in (self.groups if keys is None else keys)]
+        zoom = math.sqrt(abs(transform.determinant())) * self.ridge_scale
+        marker_scale = round(
+            min(max(zoom, 0.5), 1.0), 1
+        )  # smaller over small ridges, or they would hide them
+        label_boxes: list[QRectF] = []
         parts = [(shape, group) for group in groups for shape in group.shapes]
-        for shape, group in sorted(parts, key=lambda part: _DEPTH.index(type(part[0]))):
+        for shape, group in sorted(parts, key=lambda part: (_KINDS.index(type(part[0])), -part[1].depth)):
             painter.save()
             painter.setOpacity(group.opacity)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -70,9 +78,9 @@ class Overlays:
                 case Segments():
                     paint_segments(painter, shape, transform)
                 case Markers():
-                    paint_markers(painter, shape, transform)
+                    paint_markers(painter, shape, transform, marker_scale)
                 case Labels():
-                    paint_labels(painter, shape, transform)
+                    paint_labels(painter, shape, transform, label_boxes)
             painter.restore()
 
     def paint_cached(self, painter: QPainter, transform: QTransform, size: QSize, moving: bool) -> None:

@@ -2,9 +2,10 @@
 
 import math
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 from shiboken6 import wrapInstance
 
@@ -16,6 +17,7 @@ from workbench.prints import Array
 from workbench.ui.canvas.viewport import mapped
 
 _HALO = QColor(*HALO)
+_FULL_PEN_FROM = 9.0  # px. Smaller markers have finer outlines
 
 
 def is_vector(painter: QPainter) -> bool:
@@ -47,10 +49,10 @@ def _hairlines(ends: Array, width: float, density: float) -> Array:
     return (ends + offsets[:, None, None, None] * across[:, None]).reshape(-1, 2, 2)
 
 
-def paint_markers(painter: QPainter, shape: Markers, transform: QTransform) -> None:
+def paint_markers(painter: QPainter, shape: Markers, transform: QTransform, scale: float) -> None:
     xy = mapped(transform, shape.xy)
     xy = xy[_visible(painter, xy, xy)]
-    look = (shape.symbol, tuple(shape.colour), shape.size, shape.filled)
+    look = (shape.symbol, tuple(shape.colour), shape.size * scale, shape.filled)
     if is_vector(painter):
         for x, y in xy.tolist():
             paint_symbol(painter, QPointF(x, y), *look)
@@ -65,14 +67,19 @@ def paint_markers(painter: QPainter, shape: Markers, transform: QTransform) -> N
         painter.drawPixmapFragments(first, len(xy), sprite)  # type: ignore[arg-type]
 
 
-def paint_labels(painter: QPainter, shape: Labels, transform: QTransform) -> None:
-    xy = mapped(transform, shape.xy)
+def paint_labels(painter: QPainter, shape: Labels, transform: QTransform, taken: list[QRectF]) -> None:
+    """Each label takes a free corner of its point, or waits for a closer zoom. `taken` gains their boxes."""
+    xy, metrics = mapped(transform, shape.xy), painter.fontMetrics()
+    painter.setPen(QColor(*shape.colour))
     for index in np.flatnonzero(_visible(painter, xy, xy)):
-        text, corner = shape.texts[index], QPointF(xy[index, 0] + 7, xy[index, 1] - 6)
-        box = painter.fontMetrics().boundingRect(text).toRectF().translated(corner)
-        painter.fillRect(box.adjusted(-2, 0, 3, 0), _HALO)
-        painter.setPen(QColor(*shape.colour))
-        painter.drawText(corner, text)
+        (x, y), text = xy[index].tolist(), shape.texts[index]
+        width, height = metrics.horizontalAdvance(text) + 5, metrics.height()
+        corners = product((x + 6, x - 6 - width), (y - 4 - height, y + 4))
+        boxes = (QRectF(left, top, width, height) for left, top in corners)
+        if box := next((box for box in boxes if not any(map(box.intersects, taken))), None):
+            taken.append(box)
+            painter.fillRect(box, _HALO)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def paint_symbol(
@@ -81,8 +88,9 @@ def paint_symbol(
     path = QPainterPath()
     for stroke in OUTLINES[symbol]:
         path.addPolygon(QPolygonF([at + QPointF(x, y) for x, y in (stroke * size).tolist()]))
+    weight = min(1.0, size / _FULL_PEN_FROM)
     for ink, width in ((_HALO, MARKER_PEN + 2 * HALO_WIDTH), (QColor(*colour), MARKER_PEN)):
-        painter.strokePath(path, QPen(ink, width, j=Qt.PenJoinStyle.RoundJoin))
+        painter.strokePath(path, QPen(ink, width * weight, j=Qt.PenJoinStyle.RoundJoin))
     if filled:
         painter.fillPath(path, QColor(*colour))
 

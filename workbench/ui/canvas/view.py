@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.layers.geometry import MM_PER_INCH
 from workbench.layers.shapes import Shape
-from workbench.layers.view import Box
+from workbench.layers.view import Box, whole
 from workbench.parameters import updated
-from workbench.prints import Array
+from workbench.prints import WORKING_PPI, Array
 from workbench.ui.canvas.adjustments import Adjustments
 from workbench.ui.canvas.captions import paint_chip, paint_scale_bar
 from workbench.ui.canvas.overlays import Overlays
 from workbench.ui.canvas.painting import is_vector
 from workbench.ui.canvas.picture import Picture
 from workbench.ui.canvas.tool import Point
-from workbench.ui.canvas.viewport import Viewport
+from workbench.ui.canvas.viewport import Viewport, ridge_box
 from workbench.ui.entry import Entry
 from workbench.ui.theme import colours
 
@@ -44,6 +44,7 @@ class PrintView(QWidget):
         self.fitted = True  # the whole print stays in view when the canvas is resized
         self._original: Picture | None = None
         self._stand_in: Picture | None = None
+        self._ridge_box: Box | None = None
         self._fade = 0.0
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self._settle)
@@ -56,14 +57,20 @@ class PrintView(QWidget):
         """Show an entry's print, or why there is none. Call it again when the entry changes."""
         pixels = entry.print.pixels if entry and entry.print else None
         another = entry is not self.entry
-        if another or pixels is not (self._original and self._original.source):
-            self.entry, self._stand_in = entry, None
+        fresh = another or pixels is not (self._original and self._original.source)
+        if fresh:
+            self.entry, self._stand_in, self._ridge_box, self.fitted = entry, None, None, True
             self._original = None if pixels is None else Picture(pixels)
             self.overlays = Overlays()
-            if another:
-                self.notices.clear()
-                self.set_adjustments(entry.adjustments if entry and entry.adjustments else Adjustments())
+        if another:
+            self.notices.clear()
+            self.set_adjustments(entry.adjustments if entry and entry.adjustments else Adjustments())
+        if entry and entry.analysis:
+            self.overlays.ridge_scale = entry.analysis.resolution.ppi / WORKING_PPI
+            self._ridge_box = self._ridge_box or ridge_box(entry.analysis)
+        if self.fitted:
             self.fit()
+        if fresh:
             self.entry_shown.emit()
         self.update()
 
@@ -72,9 +79,9 @@ class PrintView(QWidget):
         self._stand_in = None if pixels is None else Picture(pixels, box)
         self.update()
 
-    def set_shapes(self, key: str, shapes: Sequence[Shape], opacity: float = 1.0) -> None:
-        """Replace the shapes that were set under `key`."""
-        if self.overlays.set(key, shapes, opacity):
+    def set_shapes(self, key: str, shapes: Sequence[Shape], opacity: float = 1.0, depth: int = 0) -> None:
+        """Replace the shapes that were set under `key`. Of shapes of one kind, the deepest is painted first."""
+        if self.overlays.set(key, shapes, opacity, depth):
             self._rest.start()
             self.update()
 
@@ -124,15 +131,16 @@ class PrintView(QWidget):
             self.update()
             self.view_changed.emit()
 
-    def fit(self) -> None:
+    def fit(self, whole_image: bool = False) -> None:
+        """Show all the ridges, the print's own way up."""
         own = replace(self.viewport, rotation=self.adjustments.rotation, mirrored=self.adjustments.mirrored)
-        self.set_viewport(self._fitting(own), fitted=True)
+        self.set_viewport(self._fitting(own, whole_image), fitted=not whole_image)
 
-    def _fitting(self, viewport: Viewport) -> Viewport:
+    def _fitting(self, viewport: Viewport, whole_image: bool = False) -> Viewport:
         if self._original is None:
             return viewport
-        height, width = self._original.source.shape
-        return viewport.fitting(width, height, self.size())
+        box = None if whole_image else self._ridge_box
+        return viewport.fitting(box or whole(self._original.source), self.size())
 
     def zoom_by(self, factor: float) -> None:
         self.set_viewport(self.viewport.zoomed(factor))

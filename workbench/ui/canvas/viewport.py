@@ -3,14 +3,18 @@
 import math
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QTransform
 
+from workbench.layers.view import Box, whole
 from workbench.prints import Array
+from workbench.ridges.records import CELL, Analysis
 from workbench.ui.canvas.tool import Point
 
 MIN_ZOOM, MAX_ZOOM = 0.01, 60.0
+_MARGIN = 2  # cells around the ridges
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,27 @@ class Viewport:
     def zoomed(self, factor: float) -> "Viewport":
         return replace(self, zoom=min(max(self.zoom * factor, MIN_ZOOM), MAX_ZOOM))
 
-    def fitting(self, width: int, height: int, size: QSize) -> "Viewport":
-        """Showing the whole of an image, with a small margin."""
+    def fitting(self, box: Box, size: QSize) -> "Viewport":
+        """Showing all of a box of the image, with a small margin."""
+        left, top, width, height = box
         cos, sin = (abs(f(math.radians(self.rotation))) for f in (math.cos, math.sin))
         across, down = width * cos + height * sin, width * sin + height * cos
         zoom = 0.97 * min(size.width() / across, size.height() / down)
-        return replace(self, centre=((width - 1) / 2, (height - 1) / 2), zoom=1.0).zoomed(zoom)
+        return replace(self, centre=(left + width / 2, top + height / 2), zoom=1.0).zoomed(zoom)
+
+
+def ridge_box(analysis: Analysis) -> Box:
+    """The part of the image worth showing: all of it, unless the ridges leave much of it empty."""
+    image = whole(analysis.print.pixels)
+    left, top, width, height = cv2.boundingRect(analysis.ridges.flow.mask.view(np.uint8))
+    cells = np.array([(left - _MARGIN, top - _MARGIN), (left + width + _MARGIN, top + height + _MARGIN)])
+    low, high = analysis.frame.to_original(CELL * cells).clip(0, image[2:])
+    (left, top), (width, height) = low.tolist(), (high - low).tolist()
+    return (
+        (left, top, width, height)
+        if 0 < max(width, height) < 0.8 * max(image[2:]) and min(width, height) > 0
+        else image
+    )
 
 
 def mapped(transform: QTransform, xy: Array) -> Array:

@@ -217,9 +217,9 @@ class CompareWorkspace(QWidget):
         self.link.set(self.measured, True) if linked else self.link.release()
 
     def _show_overlays(self) -> None:
-        for name in OVERLAYS:
+        for place, name in enumerate(OVERLAYS):
             shown = self.result.switches[name].isChecked() and name not in self._suppressed
             allowed = name == "minutiae" or not self.score_hidden
             sides = self.measured.shapes[name] if self.measured and shown and allowed else ([], [])
             for canvas, shapes in zip(self.canvases, sides, strict=True):
-                canvas.set_shapes(name, shapes)
+                canvas.set_shapes(name, shapes, depth=len(OVERLAYS) - place)

@@ -21,7 +21,7 @@ class EvidenceCard(QWidget):
         self.canvas, self.worker = canvas, worker
         self.title, self.legend = label(role="heading"), Legend()
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName="Evidence")
-        self.text.setFixedHeight(6 * self.fontMetrics().height() + 10)
+        self.setFixedHeight(11 * self.fontMetrics().height() + 10)
         self.page = NumberBox("Page", 1, 1, 0, 1)
         self.page.valueChanged.connect(self._explain)
         close = QToolButton(text="Close")

@@ -24,9 +24,9 @@ class LayerPanel(QWidget):
         for layer in reversed(LAYERS):
             switch = self.switches[layer.name] = QCheckBox(layer.title, toolTip=tooltip(layer.help))
             opacity = slider(f"{layer.title} opacity", 10, 100, 100, lambda _: self.changed.emit())
-            opacity.setToolTip("Opacity")
             self.sliders[layer.name] = opacity
-            details = panel(column(Legend(layer.key), opacity, spacing=1))
+            details = panel(column(Legend(layer.key), row(label("Opacity", "muted"), opacity), spacing=1))
+            details.setContentsMargins(0, 0, 0, 4)
             details.hide()
             switch.toggled.connect(details.setVisible)
             switch.toggled.connect(self.changed)

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from workbench.ui.forms import NumberBox
 from workbench.ui.inspect.tables import Table
@@ -26,7 +26,10 @@ class LinePlot(QWidget):
         self.curve, self.points = pg.PlotCurveItem(), pg.ScatterPlotItem(pen=None)
         self.plot.addItem(self.curve)
         self.plot.addItem(self.points)
-        self.setLayout(column(row(self.line, self.feature), self.plot))
+        choices = row(self.line, self.feature)
+        choices.setStretch(1, 1)
+        self.setLayout(column(choices, self.plot))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._table, self._frame = Table(), 0
         self.line.valueChanged.connect(self._pick_line)
         self.feature.activated.connect(self._draw)

@@ -21,7 +21,10 @@ class ParameterPanel(QWidget):
         super().__init__()
         self.session = session = window.session
         self.models = ModelChooser(window)
-        self.ridges, self.classify = RecordForm(session.options.ridges), RecordForm(session.options.classify)
+        self.ridges, self.classify = (
+            RecordForm(session.options.ridges),
+            RecordForm(session.options.classify, "Classification"),
+        )
         self.ridges.edited.connect(
             lambda record: session.set_options(replace(session.options, ridges=record))
         )

@@ -43,9 +43,9 @@ class Scene:
     def _paint(self, built: dict[str, list[Shape]]) -> None:
         """A layer keeps its old shapes for the moment that it takes to build the new."""
         self._built |= built
-        for name in (layer.name for layer in LAYERS):
+        for place, name in enumerate(layer.name for layer in LAYERS):
             shapes = self._built.get(name, self.canvas.shapes(name)) if name in self._opacities else []
-            self.canvas.set_shapes(name, shapes, self._opacities.get(name, 1.0))
+            self.canvas.set_shapes(name, shapes, self._opacities.get(name, 1.0), depth=len(LAYERS) - place)
 
     def _show_stage(self, entry: Entry | None, stage: Stage) -> None:
         analysis = entry and entry.machine_analysis

@@ -40,16 +40,15 @@ STAGES = (
 
 
 def stage_thumbnails(analysis: Analysis) -> list[Array]:
-    """The whole original and flow, and of the other stages the middle, where single ridges show."""
+    """Squares from the middle: large ones of the original and the flow, else so small that ridges show."""
 
-    def sample(image: Array) -> Array:
-        top, left = (max(0, (side - THUMBNAIL_SIDE) // 2) for side in image.shape[:2])
-        return image if image.ndim == 3 else image[top : top + THUMBNAIL_SIDE, left : left + THUMBNAIL_SIDE]
-
-    return [
-        thumbnail(sample(stage.image(analysis.ridges)) if stage.image else analysis.print.pixels)
-        for stage in STAGES
-    ]
+    squares = []
+    for stage in STAGES:
+        image = stage.image(analysis.ridges) if stage.image else analysis.print.pixels
+        side = min(image.shape[:2]) if stage.image in (None, _flow) else min(*image.shape, THUMBNAIL_SIDE)
+        top, left = ((length - side) // 2 for length in image.shape[:2])
+        squares.append(thumbnail(image[top : top + side, left : left + side]))
+    return squares
 
 
 class StageStrip(QWidget):

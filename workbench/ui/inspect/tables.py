@@ -20,7 +20,7 @@ _ROOT = QModelIndex()
 class Column:
     title: str
     values: Array
-    spec: str = ".0f"
+    spec: str = "z.0f"
     help: str = ""
 
 
@@ -75,7 +75,7 @@ def _frames(direction: str, entry: Entry) -> Table:
         Column("Gap", found.frames[:, 0], ".1f", "Distance since the last crossing, px"),
         Column("Angle", angle, help="Angle to the line, degrees"),
         Column("Change", change, help="Change of angle, degrees"),
-        Column("Curv.", curvature, ".2f", "Curvature, degrees a px"),
+        Column("Curv.", curvature, "z.2f", "Curvature, degrees a px"),
     )
     return Table(entry.scores.placement.to_original(found.xy), columns, line)
 

@@ -141,7 +141,9 @@ class InspectWorkspace(QWidget):
         self._show_scenes()
 
     def _show_scenes(self) -> None:
-        shown = (self.session.current, self.layers.opacities(), STAGES[self.stages.buttons.checkedId()])
+        dimming = 0.25 if self.classifier else 1.0  # the evidence is what the user asked to see
+        opacities = {name: dimming * opacity for name, opacity in self.layers.opacities().items()}
+        shown = (self.session.current, opacities, STAGES[self.stages.buttons.checkedId()])
         self._scene.show(*shown)
         self.before.show(*shown)
 
