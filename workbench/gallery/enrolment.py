@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from workbench.batch import Outcome, Workers, each_print
-from workbench.errors import FormatError
+from workbench.errors import FormatError, WorkbenchError
 from workbench.formats import Finger, file_bytes, fingers
 from workbench.formats.reading import load_one
 from workbench.gallery.keys import SearchKey, content_digest, search_key
@@ -35,12 +35,15 @@ def enrol(
     waiting: list[_Prepared] = []
     due = time.monotonic() + _SAVE_SECONDS
     work = partial(_prepare, gallery.path, Path.cwd(), ppi)
-    for outcome in each_print(work, paths, workers, ppi=ppi, progress=progress):
-        waiting.append(outcome)
-        if time.monotonic() >= due:
-            yield from _save(gallery, waiting)
-            waiting, due = [], time.monotonic() + _SAVE_SECONDS
-    yield from _save(gallery, waiting)
+    try:
+        for outcome in each_print(work, paths, workers, ppi=ppi, progress=progress):
+            waiting.append(outcome)
+            if time.monotonic() >= due:
+                batch, waiting, due = waiting, [], time.monotonic() + _SAVE_SECONDS
+                yield from _save(gallery, batch)
+    finally:  # also when cancelled
+        last = _save(gallery, waiting) if waiting else []
+    yield from last
 
 
 def _prepare(
@@ -51,13 +54,25 @@ def _prepare(
     location = os.path.normpath(here / impression.path)
     source = Source(content_digest(impression), impression.path, location, impression.index, finger, ppi)
     old = Gallery(gallery).find(source.digest) if gallery.is_file() else None
-    return source, None if old and not needs_new_key(old, source) else search_key(analyse(impression))
+    if not old or needs_new_key(old, source):
+        return source, search_key(analyse(impression))
+    return old.source if _still_there(old.source, source) else source, None
 
 
-def _save(gallery: Gallery, outcomes: list[_Prepared]) -> Iterator[Outcome[str]]:
+def _still_there(old: Source, new: Source) -> bool:
+    """Whether the place that a duplicate was enrolled from holds it yet."""
+    try:
+        return old.place == new.place or bool(reopen(old))
+    except WorkbenchError:
+        return False
+
+
+def _save(gallery: Gallery, outcomes: list[_Prepared]) -> list[Outcome[str]]:
     results = iter(gallery.add([outcome.value for outcome in outcomes if outcome.value]))
-    for done in outcomes:
-        yield Outcome(done.file, done.index, next(results) if done.value else None, done.error, done.finger)
+    return [
+        Outcome(done.file, done.index, next(results) if done.value else None, done.error, done.finger)
+        for done in outcomes
+    ]
 
 
 def enrolled_from(gallery: Gallery, path: str, workers: Workers) -> list[Enrolled]:

@@ -51,8 +51,8 @@ class Candidate:
         """`gallery_fmr` in words."""
         if self.gallery_fmr is None:
             return "no value"
-        if self.gallery_fmr > 0.5 and not self.off_the_scale:
-            return "most searches"
+        if self.gallery_fmr > 0.5:
+            return "unknown: past all impostor data" if self.off_the_scale else "most searches"
         one_in = float(f"{1 / self.gallery_fmr:.2g}")
         return (
             f"{'rarer than' if self.off_the_scale else 'about'} 1 in {one_in:,.{int(one_in < 10)}f} searches"

@@ -48,6 +48,10 @@ class Source:
     ppi: float | None = None  # where the user gave one
 
     @property
+    def place(self) -> tuple[str, int, int | None]:
+        return self.location, self.index, self.finger
+
+    @property
     def name(self) -> str:
         parts = (f" #{self.index}" if self.index else "", f" finger {self.finger}" if self.finger else "")
         return Path(self.file).name + "".join(parts)
@@ -117,8 +121,8 @@ class Gallery:
     def add(self, prints: Iterable[tuple[Source, SearchKey | None]]) -> list[str]:
         """Store all or none, and say of each whether it was "added", "updated" or a "duplicate".
 
-        A print that is there already is updated if its file has moved, or if it comes with a key made at
-        another resolution. It needs no key otherwise.
+        A print that is there already is updated by a key made at another resolution. Given with no key,
+        it takes the new source as its place.
         """
         with self._writing() as database:
             return [_add(database, source, key) for source, key in prints]
@@ -185,7 +189,7 @@ def _add(database: sqlite3.Connection, source: Source, key: SearchKey | None) ->
     old = _select(database, "digest", source.digest)
     place = (os.fsencode(source.file), os.fsencode(source.location), source.index, source.finger)
     if old and not (key and needs_new_key(old, source)):
-        if Path(old.source.location).exists() or not Path(source.location).exists():
+        if old.source.place == source.place or key:
             return "duplicate"
         change = "UPDATE prints SET file = ?, location = ?, position = ?, finger = ? WHERE id = ?"
         database.execute(change, [*place, old.id])
@@ -223,5 +227,7 @@ def _read_index(database: sqlite3.Connection) -> Index:
         ids.append(number)
         classes.append(bits or 255)
         ends.append(len(minutiae) // MINUTIA_BYTES)
+    if database.execute("SELECT count(*) FROM prints").fetchone() != (len(ids),):
+        raise sqlite3.DatabaseError("the index is damaged")
     words = np.frombuffer(minutiae, np.uint64, 3 * ends[-1]).reshape(-1, 3)
     return Index(np.array(ids, np.int64), np.array(classes, np.uint8), np.array(ends, np.int64), words)

@@ -92,10 +92,8 @@ class ClassificationResults:
         labelled = "/".join(filter(None, (facts["label"], facts["alt_label"])))
         verdict = f"no class: {facts['unknown']}"
         if facts["class"]:
-            verdict = (
-                f"classified {facts['class']} ({facts[facts['class']]:.2f}), back-off {facts['backoff']}"
-            )
-        return Case(self.set, (self.entries[row],), f"labelled {labelled}, {verdict}")
+            verdict = f"got {facts['class']} {facts[facts['class']]:.2f}, set {facts['backoff']}"
+        return Case(self.set, (self.entries[row],), f"label {labelled}, {verdict}")
 
     def _behind(self, title: str, which: Array) -> Callable[[], Selection]:
         return partial(Selection, title, np.flatnonzero(which), self._case)
@@ -186,8 +184,10 @@ class ClassificationResults:
                 )
                 row.append(Cell(str(both.sum()), shared, both.sum() / max(own.sum(), 1)))
             rows.append(row)
-        headings = ("", "weighted", *(str(number + 1) for number in range(len(tops))))
-        return Table("classifiers", "Weighted error, and prints that both get wrong", headings, rows)
+        headings = ("", "rate", *(str(number + 1) for number in range(len(tops))))
+        return Table(
+            "classifiers", "Weighted error of each, and the prints that two both get wrong", headings, rows
+        )
 
     def charts(self) -> list[Chart]:
         return [self._efficiency_chart(), self._calibration_chart()]

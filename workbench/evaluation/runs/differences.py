@@ -109,7 +109,7 @@ def _figure_rows(name: str, before: dict[str, float | None], figures: list[Figur
     for figure in figures:
         if (old := before.get(figure.key)) is not None:
             step = figure.value - old
-            change = f"{100 * step:+.2f} points" if figure.percent else f"{step:+.3f}"
+            change = f"{100 * step:+.2f} pt" if figure.percent else f"{step:+.3f}"
             cells = [
                 Cell(number_text(old, figure.percent)),
                 figure.cell,
@@ -126,7 +126,7 @@ def _changed_prints(before: EarlierSet, current: SetReport) -> list[Case] | None
         facts = current.classes.record(row)
         new = facts["class"] or "none"
         if (old := before.classes.get(facts["file"], new)) != new:
-            cases.append(Case(current.set, (entry,), f"labelled {facts['label']}: was {old}, now {new}"))
+            cases.append(Case(current.set, (entry,), f"label {facts['label']}: was {old}, now {new}"))
     return cases
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from workbench.evaluation.runs.report import HELD_OUT
 from workbench.evaluation.runs.views import Selection
 from workbench.ui.widgets import column, label, tooltip
 
@@ -46,7 +47,7 @@ class CaseList(QWidget):
         view.verticalHeader().hide()
         view.clicked.connect(self._open)
         view.activated.connect(self._open)
-        self.setLayout(column(self.title, self.hint, view, margin=8))
+        self.setLayout(column(self.title, self.hint, view, label(HELD_OUT, "muted", wrap=True), margin=8))
         self.show_selection(None)
 
     def show_selection(self, selection: Selection | None) -> None:

@@ -42,7 +42,7 @@ class ChartPlot(Plot):
         self._mark.setZValue(5)
         self._legend = self.addLegend(verSpacing=-7)
         self.addItem(self._mark)
-        self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.025)
+        self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.045)
         self.showGrid(True, True, 0.15)
         self.setMinimumSize(300, 190)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -66,6 +66,7 @@ class ChartPlot(Plot):
         theme = colours()
         for side, axis in (("bottom", chart.x), ("left", chart.y)):
             self.getAxis(side).setTicks([axis.ticks()])
+            self.getAxis(side).setStyle(hideOverlappingLabels=False)
             self.getAxis(side).setLabel(axis.label, color=theme.muted)
         for item in self._drawn:
             self.removeItem(item)
@@ -73,6 +74,7 @@ class ChartPlot(Plot):
         self._drawn = [self._plot(chart, each, n, next(palette)) for n, each in enumerate(chart.series)]
         corner = (0.5 if chart.thresholds else 1, 0 if chart.y.log else 1)  # where the data leave room
         self._legend.anchor(corner, corner)
+        self._legend.setBrush(translucent(theme.surface, 0.8))
         self._legend.setLabelTextColor(theme.text)
         for _, text in self._legend.items:
             text.setText(text.text)

@@ -40,11 +40,15 @@ class Pages(QTabWidget):
         side_by_side = row(tables["changed-figures"], tables["changed-parameters"], spacing=12)
         side_by_side.setStretch(0, 3)
         side_by_side.setStretch(1, 2)
+        self.curves = QTabWidget()
+        for preset in PRESETS:
+            self.curves.addTab(
+                panel(column(charts[f"det-{preset}"], margin=4)), f"{preset.capitalize()} scores"
+            )
         layouts = {
-            "Classification": _beside(
-                [tables[name] for name in _TABLES[:3]], [charts[n] for n in _CHARTS[:2]]
-            ),
-            "Matching": _beside([tables[name] for name in _TABLES[3:]], [charts[n] for n in _CHARTS[4:]]),
+            "Classification": _beside([tables["classification"], tables["confusion"]], charts["efficiency"]),
+            "Classifiers": column(tables["classifiers"], charts["calibration"], spacing=8),
+            "Matching": _beside([tables["matching"], tables["matchers"]], self.curves),
             "Thresholds": column(thresholds, charts["stage-1"], charts["stage-2"]),
             "All figures": column(tables["summary"]),
             "Two runs": column(earlier, side_by_side),
@@ -60,11 +64,12 @@ class Pages(QTabWidget):
 
     def show_set(self, part: SetReport) -> None:
         for name, view in part.views.items():
-            self.charts[name].show_chart(view) if isinstance(view, Chart) else self.tables[name].show_table(
-                view
-            )
+            if isinstance(view, Chart):
+                self.charts[name].show_chart(view)
+            else:
+                self.tables[name].show_table(view)
         self.thresholds.show_pairs(part.set.pairs)
-        for index, results in enumerate((part.classes, part.matching, part.matching)):
+        for index, results in enumerate((part.classes, part.classes, part.matching, part.matching)):
             self.setTabEnabled(index, results is not None)
 
     def show_report(self, report: Report, changes: Differences | None) -> None:
@@ -77,7 +82,7 @@ class Pages(QTabWidget):
             self.charts[name].plot.show_thresholds(asdict(self.thresholds.cascade))
 
 
-def _beside(tables: list[QWidget], charts: list[QWidget]) -> QBoxLayout:
-    layout = row(column(*tables, None, spacing=8), column(*charts, spacing=8), spacing=12)
+def _beside(tables: list[QWidget], chart: QWidget) -> QBoxLayout:
+    layout = row(column(*tables, None, spacing=8), chart, spacing=12)
     layout.setStretch(1, 1)
     return layout

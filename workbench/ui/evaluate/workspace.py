@@ -23,7 +23,6 @@ from workbench.evaluation.runs.differences import (
     read_earlier,
 )
 from workbench.evaluation.runs.export import export
-from workbench.evaluation.runs.report import HELD_OUT
 from workbench.evaluation.runs.views import Case
 from workbench.prints import Progress
 from workbench.synthesis import samples
@@ -205,7 +204,7 @@ class EvaluateWorkspace(QWidget):
             shown = report.run.settings
             changed = replace(self._settings(), cascade=shown.cascade) != shown
             notes = ["The settings have changed since this run: run it again."] * changed
-            notes += [*report.sets[self.sets.currentIndex()].notes, HELD_OUT]
+            notes += report.sets[self.sets.currentIndex()].notes
         self.notes.setText(" ".join(notes))
         self.notes.setVisible(bool(notes))
         sources = [part.set.dataset.folder for part in report.sets] if report else []
