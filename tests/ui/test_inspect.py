@@ -90,6 +90,7 @@ def test_an_upside_down_print_says_so(window, settle):
 def test_a_parameter_reruns_only_later_stages_and_shows_before_and_after(inspect, window, qtbot, settle):
     entry, panel = window.session.current, inspect.parameters
     old = entry.analysis
+    inspect.panels.setCurrentIndex(2)
     panel.before.click()
     type_into(qtbot, panel.classify.editors["fiducials", "spacing"], "32")
     settle()

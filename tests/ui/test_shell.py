@@ -17,8 +17,7 @@ from workbench.ui.entry import Entry
 from workbench.ui.print_list import summary
 
 
-def test_start_without_paths_opens_the_samples(window, qtbot, monkeypatch):
-    monkeypatch.setattr("gc.freeze", lambda: None)
+def test_start_without_paths_opens_the_samples(window, qtbot):
     window.start([])
     qtbot.waitUntil(lambda: bool(window.session.entries), timeout=60_000)
     assert [entry.name for entry in window.session.entries] == [path.name for path in sample_paths()]

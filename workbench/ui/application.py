@@ -1,5 +1,6 @@
 """Starts and ends the Qt application."""
 
+import builtins
 import gc
 import os
 import signal
@@ -51,6 +52,8 @@ def create_application() -> QApplication:
     application = QApplication(["workbench"])
     qInstallMessageHandler(None)
     application.setApplicationName(TITLE)
+    # PySide hooks `import` to read each new module's source, for a naming option that we do not use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     sys.setswitchinterval(0.001)  # the GUI thread waits this long for the GIL after each call into Qt
     GuiThreadCollector(application)
     return application
@@ -69,10 +72,14 @@ class GuiThreadCollector(QTimer):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, interval=250)
         gc.disable()
+        self._modules = 0
         self.timeout.connect(self._collect)
         self.start()
 
     def _collect(self) -> None:
+        if len(sys.modules) != self._modules:
+            self._modules = len(sys.modules)
+            gc.freeze()  # a library's objects stay for good, and visiting them all would stall the window
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if due[0]:
             gc.collect(2 if due[2] else 1 if due[1] else 0)

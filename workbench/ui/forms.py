@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QWidget
 
 from workbench.parameters import Setting, settings_of, updated
@@ -45,8 +45,12 @@ class RecordForm(QWidget):
         self._captions: dict[FieldPath, QLabel] = {}
         self._form = column(spacing=4)
         self.setLayout(self._form)
-        self._add(record, (), title)
-        self.show_record(record)
+        self._title = title
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.editors:  # built late: most starts never show a form
+            self._add(self._defaults, (), self._title)
+            self.show_record(self.record)
 
     def show_record(self, record: Any) -> None:
         self.record = record

@@ -144,9 +144,14 @@ class PrintList(QListView):
         self.prints.modelReset.connect(self._restore_selection)
         self.clicked.connect(self._choose)
         session.current_changed.connect(self._follow_session)
-        for changed in (session.entry_changed, session.pair_changed, session.decision_changed):
-            changed.connect(self.redraw)
+        session.entry_changed.connect(
+            lambda entry: self.update(self.prints.index(session.rows.get(entry, -1)))
+        )
+        session.pair_changed.connect(self.redraw)
         session.options_changed.connect(self.redraw)
+        after_drag = QTimer(self, singleShot=True, interval=100)  # every row in view is decided again
+        after_drag.timeout.connect(self.redraw)
+        session.decision_changed.connect(after_drag.start)
 
     def redraw(self) -> None:
         self.viewport().update()

@@ -9,6 +9,7 @@ WORKSPACES = {
 """The tabs in order. Each is built when first shown."""
 
 PLUGINS: list[str] = [
+    "workbench.ui.casework:install",
     "workbench.ui.search:install",
     "workbench.ui.evaluate:install",
     "workbench.ui.tour:install",

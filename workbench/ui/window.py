@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from os import PathLike
@@ -24,7 +23,7 @@ from workbench.ui.session import Session
 from workbench.ui.settings import Settings
 from workbench.ui.status import StatusBar
 from workbench.ui.theme import apply_theme, icon
-from workbench.ui.widgets import column, panel
+from workbench.ui.widgets import ElidedLabel, column, panel
 from workbench.ui.worker import Lane, Worker
 
 if TYPE_CHECKING:
@@ -61,6 +60,11 @@ class MainWindow(QMainWindow):
         self.tabs.tabBar().setObjectName("workspaces")
         for name in registry.WORKSPACES:
             self.tabs.addTab(panel(column()), name.capitalize())
+        self.name = ElidedLabel("muted")
+        self.name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.name.setFixedSize(340, self.tabs.tabBar().sizeHint().height())
+        self.name.setContentsMargins(0, 0, 10, 0)
+        self.tabs.setCornerWidget(self.name)
         self.setCentralWidget(self.split("prints", self.prints, self.tabs, sizes=(216, 1150), grows=1))
         self.setStatusBar(self.status)
         self.menus = Menus(self)
@@ -82,7 +86,6 @@ class MainWindow(QMainWindow):
 
         def begin(_: object = None) -> None:
             self.furnish()
-            gc.freeze()  # the libraries' objects stay for good, so collections need not visit them
             self.open_paths(paths, ppi) if paths else self.opener.open_samples()
 
         self.worker.submit(load_libraries, begin, title="Starting", cancelled=begin)
@@ -196,6 +199,7 @@ class MainWindow(QMainWindow):
 
     def _refresh_status(self) -> None:
         canvas = self.active_canvas()
+        self.name.setText(canvas.entry.name if canvas and canvas.entry else "")
         self.status.show_print(canvas.entry if canvas else None, canvas.cursor_xy if canvas else None)
 
     def _stored(self, key: str) -> QByteArray:

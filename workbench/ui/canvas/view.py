@@ -80,7 +80,7 @@ class PrintView(QWidget):
         self.update()
 
     def set_shapes(self, key: str, shapes: Sequence[Shape], opacity: float = 1.0, depth: int = 0) -> None:
-        """Replace the shapes that were set under `key`. Of shapes of one kind, the deepest is painted first."""
+        """Replace the shapes that were set under `key`. Among shapes of a kind, the deepest go first."""
         if self.overlays.set(key, shapes, opacity, depth):
             self._rest.start()
             self.update()

@@ -30,6 +30,7 @@ class VerdictPanel(QWidget):
         self.session = window.session
         self.title, self.detail = label(role="title"), label(role="muted")
         self.notes, self.cost = label(role="warning", wrap=True), label(role="muted", wrap=True)
+        self.cost.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # so the panel does not jump
         self.grid = LikelihoodGrid()
         self.grid.switched.connect(
             lambda name, on: self.session.set_decision(self.session.decision.switched(name, on))

@@ -23,7 +23,7 @@ from workbench.ui.inspect.parameter_panel import ParameterPanel
 from workbench.ui.inspect.scene import Scene
 from workbench.ui.inspect.stages import STAGES, StageStrip, stage_thumbnails
 from workbench.ui.inspect.verdict import VerdictPanel
-from workbench.ui.widgets import ElidedLabel, column, panel, row, scrolling
+from workbench.ui.widgets import column, panel, row, scrolling
 from workbench.ui.worker import Lane
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class InspectWorkspace(QWidget):
         self.canvas = Canvas(
             "Drop prints or folders anywhere, or press Ctrl+O.\n\nThe File menu also has samples."
         )
-        self.name, self.controls, self.stages = ElidedLabel(), ViewControls(self.canvas), StageStrip()
+        self.controls, self.stages = ViewControls(self.canvas), StageStrip()
         self.before = BeforeView(window, self.canvas)
         shown = window.settings.texts("layers", [each.name for each in LAYERS if each.shown])
         self.layers = LayerPanel(shown, (self.canvas, self.before.canvas))
@@ -54,18 +54,19 @@ class InspectWorkspace(QWidget):
         self.select_classifier("")
 
     def _lay_out(self) -> None:
-        header = row(self.name, self.controls)
-        header.setContentsMargins(10, 3, 4, 3)
-        header.setStretch(0, 1)
         self._tools = column(spacing=0)
         canvases = row(self.before.canvas, self.canvas, spacing=1)
-        centre = panel(column(header, self._tools, canvases, self.stages, self.evidence, spacing=0))
+        footer = row(self.stages, self.controls, spacing=0)
+        footer.setStretch(0, 1)
+        self._footer = panel(footer)
+        centre = panel(column(canvases, self._footer, self.evidence, spacing=0))
         self.panels = QTabWidget()
         self.panels.addTab(scrolling(self.verdict), "Verdict")
         self.panels.addTab(self.features, "Features")
         self.panels.addTab(scrolling(self.parameters), "Parameters")
-        parts = (centre, scrolling(self.layers), self.panels)
-        self.setLayout(row(self.main.split("inspect", *parts, sizes=(620, 186, 344))))
+        with_layers = self.main.split("layers", centre, scrolling(self.layers), sizes=(620, 186))
+        left = panel(column(self._tools, with_layers, spacing=0))
+        self.setLayout(row(self.main.split("verdict", left, self.panels, sizes=(806, 344))))
         for canvas in (self.canvas, self.before.canvas):
             self.main.adopt(canvas)
 
@@ -118,14 +119,13 @@ class InspectWorkspace(QWidget):
         self.classifier = name or ""
         self.verdict.grid.show_selection(self.classifier)
         self.evidence.setVisible(bool(name))
-        self.stages.setVisible(not name)
+        self._footer.setVisible(not name)
         self.refresh()
 
     # Following the session
 
     def refresh(self) -> None:
         entry = self.session.current
-        self.name.setText(entry.name if entry else "")
         self._show_scenes()
         self.verdict.show_entry(entry)
         self.evidence.show_classifier(self.classifier, entry.classification if entry else None)
