@@ -7,6 +7,7 @@ import numpy as np
 from workbench.errors import NoRidgesError
 from workbench.prints import Minutiae, Print, Progress, SingularPoint, no_progress
 from workbench.ridges import Analysis, RidgeParameters, analyse, with_minutiae
+from workbench.ridges.records import CELL
 
 
 def analyse_marked(
@@ -41,3 +42,20 @@ def corrected(
         return replace(point, x=x, y=y, angle=float(back.carry_angle(point.angle)))
 
     return replace(analysis, ridges=replace(analysis.ridges, singular_points=tuple(map(carried, points))))
+
+
+def likely_direction(analysis: Analysis | None, xy: tuple[float, float], kind: str) -> float:
+    """The direction for a new mark: along the flow, into an ending's ridge or a bifurcation's valley."""
+    if analysis is None or kind not in ("ending", "bifurcation"):
+        return np.pi / 2
+    ridges, here = analysis.ridges, analysis.frame.to_working(np.array(xy))
+    limit = np.array(ridges.binary.shape[::-1]) - 1
+    column, row = here.clip(0, limit).astype(int) // CELL
+    angle = float(ridges.flow.orientation[row, column])
+    steps = np.arange(3, 11)[:, None] * (np.cos(angle), np.sin(angle))
+    ahead, behind = (
+        ridges.binary[tuple(np.rint(here + sign * steps).clip(0, limit).astype(int).T[::-1])].sum()
+        for sign in (1, -1)
+    )
+    forward = (ahead >= behind) == (kind == "ending")
+    return float(analysis.frame.carry_angle(angle if forward else angle + np.pi))

@@ -4,7 +4,7 @@ Each works in a layer of their own: the examiner's is "", and a verifier's is th
 """
 
 import getpass
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from workbench.casework.documents import Documents, Seen, Verification
 from workbench.casework.exhibits import Exhibit, Intake, Setup
 from workbench.casework.findings import Conclusion, Differences, Finding, Pair, mark_differences
 from workbench.casework.marks import RELIABILITY, Mark, Markup, marks_of
-from workbench.casework.store import Case, CaseError, now, sha256
+from workbench.casework.store import Case, CaseError, Event, now, sha256
 from workbench.formats.entries import check_minutiae_count
 from workbench.prints import Minutiae
 
@@ -56,14 +56,39 @@ class Desk(Documents):
         self.log(f"Added {exhibit.name}, {source}", {f"print/{exhibit.id}": exhibit}, intake.files)
         return exhibit
 
-    def adopt(self, earlier: "Desk") -> None:
-        """Take over work begun outside a case, with its history. Its prints must have been taken in."""
+    def adopt(self, earlier: "Desk", intakes: Sequence[Intake]) -> None:
+        """Take over work begun outside a case: these prints, and the history of the work on them."""
+        for intake in intakes:
+            self.take_in(intake)
+        earlier = earlier.without(earlier.names.keys() - self.names.keys())
         self.case.append(earlier.case.events())
         seen = tuple(_both(found.prints) for found in earlier.findings())
         action = "Saved earlier work into this case. The machine's scores were in view during it"
         self._see(action, scores=(*self.seen.scores, *seen), examiners_work=True)
         self.proposals |= earlier.proposals
         self._done, self._undone = earlier._done, earlier._undone
+
+    def worked_on(self) -> set[str]:
+        """The prints that have markup or take part in a finding."""
+        ids = (key.split("/")[1] for key in self.keys("markup/"))
+        return {id for id in ids if self.markup(id) != Markup()}
+
+    def without(self, ids: Collection[str]) -> "Desk":
+        """For work outside a case: a desk with no trace of these prints."""
+        case, events = Case.in_memory(), []
+        for event in self.case.events():
+            if changes := {
+                key: text for key, text in event.changes.items() if not any(id in key for id in ids)
+            }:
+                events.append(replace(event, changes=changes))
+        case.append(events)
+        desk = Desk(case, self.user)
+        desk.names = {id: name for id, name in self.names.items() if id not in ids}
+        desk.proposals = {id: marks for id, marks in self.proposals.items() if id not in ids}
+        for own, steps in ((desk._done, self._done), (desk._undone, self._undone)):
+            if not any(id in key for step in steps for key in step.after for id in ids):
+                own += steps
+        return desk
 
     def setup(self, id: str) -> Setup:
         return self.get(f"setup/{id}", Setup())
@@ -129,6 +154,12 @@ class Desk(Documents):
         paired = self.paired_ids(id)
         return [mark for mark in self.marks(id) if not mark.is_own and mark.id not in paired]
 
+    def clear_proposals(self, id: str) -> None:
+        """Start from the examiner's own marks. Unlike deleted ones, these proposals can be taken again."""
+        gone = {mark.id for mark in self.untouched(id)}
+        marks = tuple(mark for mark in self.marks(id) if mark.id not in gone)
+        self._edit_markup(id, f"set aside {len(gone)} machine marks", replace(self.markup(id), marks=marks))
+
     def renew_proposals(self, id: str, ppi: float) -> None:
         markup = self._fixed(id).renewed(self.proposals.get(id, ()), ppi, self.paired_ids(id))
         self._edit_markup(id, "took the machine's marks again, keeping the examiner's", markup)
@@ -171,14 +202,20 @@ class Desk(Documents):
         finding, words = self.finding(prints), []
         for pair in pairs:
             finding = finding.with_pair(pair)
-            words.append(f"{pair.status} the pair of marks {pair.a} and {pair.b}")
+            words.append(f"{pair.status} pair {pair.a}-{pair.b}")
         if words:
-            self._edit_finding("; ".join(words), finding)
+            self._edit_finding(", ".join(words), finding)
 
-    def remove_pair(self, prints: Prints, pair: Pair) -> None:
+    def remove_pairs(self, prints: Prints, gone: Collection[tuple[int, int]]) -> None:
         finding = self.finding(prints)
-        finding = replace(finding, pairs=tuple(other for other in finding.pairs if other != pair))
-        self._edit_finding(f"removed the pair of marks {pair.a} and {pair.b}", finding)
+        kept = tuple(pair for pair in finding.pairs if (pair.a, pair.b) not in gone)
+        words = ", ".join(f"removed pair {a}-{b}" for a, b in gone)
+        self._edit_finding(words, replace(finding, pairs=kept))
+
+    def draft_reason(self, prints: Prints, text: str) -> None:
+        finding = self.finding(prints)
+        if text != (finding.draft or finding.reason):
+            self._edit_finding("drafted the reason", replace(finding, draft=text))
 
     def conclude(self, prints: Prints, conclusion: Conclusion, reason: str) -> None:
         if not conclusion or not reason.strip():
@@ -188,6 +225,7 @@ class Desk(Documents):
             self.finding(prints),
             conclusion=conclusion,
             reason=reason.strip(),
+            draft="",
             concluded_by=self.user,
             concluded_at=now(),
             rests_on=self._basis(prints, self.layer),
@@ -227,10 +265,22 @@ class Desk(Documents):
             action = f"{self.title(prints)}: asked for the machine's score"
             self._see(action, scores=(*self.seen.scores, _both(prints)))
 
-    def disclose_report(self, concluded: Iterable[Prints]) -> None:
-        scores = tuple(dict.fromkeys((*self.seen.scores, *map(_both, concluded))))
-        action = "Asked for a report, which shows the machine's score of each concluded comparison"
-        self._see(action, scores=scores, examiners_work=True)
+    def for_report(self) -> "Desk":
+        """Note in the history that a report shows scores, and return a copy that later edits leave alone."""
+        if self.is_blind:
+            raise CaseError(f"{self.layer} is verifying blind, and a report would show the examiner's work.")
+        if self.case.path and self.case.writable:
+            concluded = (_both(found.prints) for found in self.findings("") if found.conclusion)
+            action = "Asked for a report, which shows the machine's score of each concluded comparison"
+            self._see(
+                action, scores=tuple(dict.fromkeys((*self.seen.scores, *concluded))), examiners_work=True
+            )
+        return Desk(self.case.snapshot(), self.user)
+
+    def visible_history(self) -> list[tuple[int, Event]]:
+        """Numbered from 1. A verifier sees their own entries only."""
+        events = enumerate(self.case.events(), 1)
+        return [(number, event) for number, event in events if self.layer in ("", event.who)]
 
     def start_verification(self, verifier: str) -> None:
         verifier = verifier.strip()
@@ -265,8 +315,11 @@ class Desk(Documents):
     def differences_shown(self, prints: Prints) -> bool:
         return _both(prints) in self.seen.differences
 
+    def can_show_differences(self, prints: Prints) -> bool:
+        return bool(self.finding(prints).conclusion if self.layer else self.verifiers(prints))
+
     def show_differences(self, prints: Prints) -> None:
-        if not (self.finding(prints).conclusion if self.layer else self.verifiers(prints)):
+        if not self.can_show_differences(prints):
             raise CaseError("The differences show once the verifier has recorded a conclusion.")
         if not self.differences_shown(prints):
             action = f"{self.title(prints)}: viewed the differences between examiner and verifier"

@@ -1,11 +1,15 @@
 """The documents of a case as records, and the edits that can be undone."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from workbench.casework.codec import decoded, encoded
 from workbench.casework.store import Case, CaseError, Event
+from workbench.classify import ClassifyParameters, Decision
+from workbench.match import Cascade, default_cascade
+from workbench.parameters import updated
+from workbench.ridges import RidgeParameters
 
 T = TypeVar("T")
 
@@ -26,6 +30,23 @@ class Settings:
     decision: dict[str, Any] = field(default_factory=dict)
     cascade: dict[str, Any] = field(default_factory=dict)
     models: str = ""  # the folder of the classifiers' model set, if not the shipped one
+
+    def records(self) -> tuple[RidgeParameters, ClassifyParameters, Decision, Cascade]:
+        return (
+            updated(RidgeParameters(), self.ridges),
+            updated(ClassifyParameters(), self.classify),
+            updated(Decision(), self.decision),
+            updated(default_cascade(), self.cascade),
+        )
+
+
+def named_values(values: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """Nested settings as words, such as "flow.window 8"."""
+    for name, value in values.items():
+        if isinstance(value, dict):
+            yield from named_values(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name} {value:.4g}" if isinstance(value, float) else f"{prefix}{name} {value}"
 
 
 @dataclass(frozen=True)
@@ -90,6 +111,15 @@ class Documents:
         if after:
             step = _Step(action, {key: self.case.documents.get(key, "null") for key in after}, after)
             self._save(action, after, then=lambda: (self._done.append(step), self._undone.clear()))
+
+    def keep_settings(self, settings: Settings) -> None:
+        old = self.stored("settings", Settings)
+        if old is None:
+            self.log("Recorded the settings", {"settings": settings})
+        elif old != settings:
+            before = set(named_values(vars(old)))
+            changes = (words for words in named_values(vars(settings)) if words not in before)
+            self.log(f"Changed the settings: {', '.join(changes)}", {"settings": settings})
 
     @property
     def undoable(self) -> str:

@@ -23,6 +23,7 @@ class Finding:
     pairs: tuple[Pair, ...] = ()
     conclusion: Conclusion = ""
     reason: str = ""
+    draft: str = ""  # a reason that has been typed but not recorded
     concluded_by: str = ""
     concluded_at: str = ""
     rests_on: str = ""  # a digest of the markup and pairs at that time

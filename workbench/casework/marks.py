@@ -36,6 +36,9 @@ class Mark:
     in_comparison: bool = False  # first marked with the other print in view
     proposed: tuple[Kind, float, float, float] | None = None  # kind, x, y and angle before any correction
 
+    def __post_init__(self) -> None:
+        vars(self).update(x=float(self.x), y=float(self.y), angle=float(self.angle))  # as JSON returns them
+
     @property
     def xy(self) -> Point:
         return self.x, self.y

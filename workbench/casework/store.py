@@ -191,15 +191,17 @@ def _lay_out(connection: sqlite3.Connection) -> None:
 def _explained(verb: str) -> Iterator[None]:
     try:
         yield
+    except sqlite3.ProgrammingError as error:
+        raise CaseError(f"Cannot {verb} the case: it has been closed.") from error
     except (
         sqlite3.Error,
         ValueError,
         TypeError,
         AttributeError,
-    ) as error:  # damage also changes values' types
+    ) as error:
         cause = {
             sqlite3.SQLITE_BUSY: "it is open for writing in another window or program. Close it there first",
-            sqlite3.SQLITE_FULL: "the disk is full. Every earlier edit is safe; free some space and try again",
+            sqlite3.SQLITE_FULL: "the disk is full. Every earlier edit is safe. Free some space and go on",
             sqlite3.SQLITE_IOERR: "the disk is full or failing. Every earlier edit is safe",
             sqlite3.SQLITE_READONLY: "it was moved, deleted or made read-only while open",
             sqlite3.SQLITE_CANTOPEN: "the file or its folder is out of reach",

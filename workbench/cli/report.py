@@ -15,11 +15,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from workbench.casework import Case, Desk, login_name
-    from workbench.casework.report import prepare_report, write_report
+    from workbench.casework.report import write_report
 
     with closing(Case.open(args.case)) as case, ProgressLine() as progress:
         out = args.out or args.case.with_suffix(".pdf")
-        write_report(prepare_report(Desk(case, args.user or login_name())), out, progress)
+        write_report(Desk(case, args.user or login_name()).for_report(), out, progress)
     print(f"Wrote {out}")
     return 0
 

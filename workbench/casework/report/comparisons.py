@@ -10,7 +10,6 @@ from workbench.casework.marks import Mark, Markup, machine_pairs
 from workbench.casework.report.charts import HEIGHT, Chart, draw_charts
 from workbench.casework.report.paper import Paper
 from workbench.casework.report.results import Examined, Results
-from workbench.layers.geometry import bearing
 from workbench.match import Comparison, odds_text
 
 _MEANING = (
@@ -72,14 +71,10 @@ def comparison_section(paper: Paper, results: Results, number: int, finding: Fin
     if pairs:
         paper.heading("Paired minutiae", 2)
         rows = [
-            [str(count), _words(a), _words(b), pair[2]]
+            [str(count), f"{a.origin} {a}", f"{b.origin} {b}", pair[2]]
             for count, (a, b, pair) in enumerate(zip(*paired, pairs, strict=True), 1)
         ]
         paper.grid(["", "On A (x, y in px)", "On B", "Pair"], rows, (1, 11, 11, 2.5))
-
-
-def _words(mark: Mark) -> str:
-    return f"{mark.kind} {mark.id} at {mark.x:.0f}, {mark.y:.0f}, {bearing(mark.angle)}; {mark.origin}, {mark.colour}"
 
 
 def _conclusion(paper: Paper, results: Results, finding: Finding, title: str, layer: str) -> None:

@@ -28,6 +28,7 @@ class Paper(FPDF):
         self.set_auto_page_break(True, 18)
         self.set_draw_color(RULE)
         self.c_margin = 0
+        self.alias_nb_pages("")  # or "{nb}" in a note would become the number of pages
         self.footing = footing
 
     def literal(self, text: str) -> str:

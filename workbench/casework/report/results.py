@@ -7,12 +7,11 @@ from workbench.casework.analysis import analyse_marked, corrected
 from workbench.casework.desk import Desk, Prints
 from workbench.casework.documents import Settings
 from workbench.casework.marks import Mark, confined, proposals_of
-from workbench.classify import Classification, ClassifyParameters, Decision, classify
+from workbench.classify import Classification, classify
 from workbench.errors import LimitError, NoRidgesError
-from workbench.match import Comparison, compare, default_cascade
-from workbench.parameters import updated
+from workbench.match import Comparison, compare
 from workbench.prints import WORKING_PPI, Print
-from workbench.ridges import Analysis, RidgeParameters
+from workbench.ridges import Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +30,7 @@ class Results:
     def __init__(self, desk: Desk) -> None:
         settings = desk.get("settings", Settings())
         self.desk, self.exhibits = desk, {exhibit.id: exhibit for exhibit in desk.exhibits()}
-        self.ridges = updated(RidgeParameters(), settings.ridges)
-        self.classifiers = updated(ClassifyParameters(), settings.classify)
-        self.decision = updated(Decision(), settings.decision)
-        self.cascade = updated(default_cascade(), settings.cascade)
+        self.ridges, self.classifiers, self.decision, self.cascade = settings.records()
         self.models = settings.models or None
         self.examined = lru_cache(maxsize=4)(self._examined)
 

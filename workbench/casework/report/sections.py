@@ -1,23 +1,21 @@
 """What the report says, section by section."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from workbench import __version__
 from workbench.casework import shapes
 from workbench.casework.desk import Desk
-from workbench.casework.documents import Details
+from workbench.casework.documents import Details, named_values
 from workbench.casework.exhibits import Exhibit
 from workbench.casework.report.charts import HEIGHT, draw_charts
 from workbench.casework.report.comparisons import chart_of, comparison_section
 from workbench.casework.report.paper import Paper
 from workbench.casework.report.results import Results
-from workbench.casework.store import CaseError, now
+from workbench.casework.store import now
 from workbench.errors import WorkbenchError
 from workbench.formats import atomic_output
 from workbench.models import model_version
@@ -32,18 +30,8 @@ _SOURCES = {
 }
 
 
-def prepare_report(desk: Desk) -> Desk:
-    """Note in the history that the report shows scores, and return a copy that later edits leave alone."""
-    if desk.is_blind:
-        raise CaseError(f"{desk.layer} is verifying blind, and a report would show the examiner's work.")
-    if desk.case.path and desk.case.writable:
-        concluded = [found.prints for found in desk.findings("") if found.conclusion]
-        desk.disclose_report(concluded)
-    return Desk(desk.case.snapshot(), desk.user)
-
-
 def write_report(desk: Desk, path: str | PathLike[str], progress: Progress = no_progress) -> None:
-    """`desk` comes from `prepare_report`."""
+    """`desk` comes from `Desk.for_report`."""
     results = Results(desk)
     inputs = [desk.case.path or "", *(exhibit.path for exhibit in desk.exhibits())]
     with atomic_output(path, inputs) as partial, TemporaryDirectory() as scratch:
@@ -154,15 +142,7 @@ def _settings(paper: Paper, results: Results) -> None:
         f"; classifiers {model_version(Path(results.models))} from {results.models}" if results.models else ""
     )
     paper.facts([("Software", f"Fingerprint Workbench {__version__}"), ("Models", model_version() + own)])
-    paper.facts((name, ", ".join(_flat(asdict(record)))) for name, record in records.items())  # type: ignore[call-overload]
-
-
-def _flat(values: dict[str, Any], prefix: str = "") -> Iterator[str]:
-    for name, value in values.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{name}.")
-        else:
-            yield f"{prefix}{name} {value:.4g}" if isinstance(value, float) else f"{prefix}{name} {value}"
+    paper.facts((name, ", ".join(named_values(asdict(record)))) for name, record in records.items())  # type: ignore[call-overload]
 
 
 def _history(paper: Paper, desk: Desk) -> None:
