@@ -26,7 +26,8 @@ def _lines(spacing: int, degrees: float, vertical: bool) -> tuple[Array, Array, 
     points = SIDE // 2 + offsets[:, None, None] * across + steps[:, None] * along
     inside = ((points >= 0) & (points <= SIDE - 1)).all(axis=2)
     # A slanted line one pixel wide could slip between the pixels of an 8-connected ridge.
-    beside = np.stack([np.floor(points + 1e-6), np.ceil(points - 1e-6)]).clip(0, SIDE - 1).astype(np.intp)
+    aside = np.eye(2)[abs(along).argmin()] * along.all()
+    beside = (np.stack([points, points + aside]) + 1e-6).clip(0, SIDE - 1).astype(np.intp)
     return points.astype(np.float32), beside @ (1, SIDE), inside
 
 

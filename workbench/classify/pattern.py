@@ -1,5 +1,6 @@
 """The pattern area: the square of the print that every classifier reads, upright and centred on the core."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,8 +9,8 @@ from workbench.classify.records import Placement, RidgeCount
 from workbench.prints import Array, SingularPoint
 from workbench.ridges.count import ridge_count
 from workbench.ridges.enhance import FULL_SCALE
-from workbench.ridges.grids import doubled, shrink, smooth
-from workbench.ridges.records import CELL, Analysis, Flow
+from workbench.ridges.grids import doubled, length, shrink, smooth
+from workbench.ridges.records import CELL, Analysis, Ridges
 
 CELLS = 64
 SIDE = CELLS * CELL  # px
@@ -18,6 +19,9 @@ CORE = np.array(CORE_CELL) * CELL - 0.5
 DETAIL_CELL = (32, 30)  # the centre of the ridge detail: below the core, where a near delta lies
 DETAIL_SIDE = 192  # px
 _PLAIN_AREA = 0.48  # of the square; a 300 x 400 impression fills 0.46
+_PAIR = 45  # px; a core and a delta this close cancel
+_FURTHEST_CORE = 220  # px from the main one
+_CLEAR = 0.25  # certainty times clarity
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +50,14 @@ class Pattern:
         )
 
 
-def field_of(flow: Flow) -> Array:
-    """(rows, columns, 3) float32: cos 2t and sin 2t, both times the coherence, and the mask."""
-    return np.dstack([doubled(flow.orientation) * flow.coherence[..., None], flow.mask]).astype(np.float32)
+def field_of(ridges: Ridges) -> Array:
+    """(rows, columns, 3) float32: cos 2t and sin 2t, both times the coherence, and how clear the ridges are.
+
+    The last is 0 outside the print, and at least 0.25 inside.
+    """
+    flow = ridges.flow
+    clarity = flow.mask * (0.25 + 0.75 * ridges.quality)
+    return np.dstack([doubled(flow.orientation) * flow.coherence[..., None], clarity]).astype(np.float32)
 
 
 def turned(field: Array, quarter_turns: int) -> Array:
@@ -78,7 +87,7 @@ def find_core(field: Array) -> tuple[int, int]:
     """
     padded = np.pad(field, ((1, 0), (1, 0), (0, 0)))
     a, b, c, d = padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]
-    inside = (a * b * c * d)[..., 2]
+    inside = np.sqrt(np.sqrt((a * b * c * d)[..., 2]))
     arching = ((b + d - a - c)[..., 1] - (c + d - a - b)[..., 0]) * inside
     arching = smooth(arching, 1.5) + 2 * smooth(arching, 4.0)
     x, y = centroid(field)
@@ -91,23 +100,22 @@ def find_core(field: Array) -> tuple[int, int]:
 def pattern_of(analysis: Analysis, quarter_turns: int = 0) -> Pattern:
     """The pattern area of the print after `quarter_turns` anticlockwise."""
     ridges = analysis.ridges
-    whole = turned(field_of(ridges.flow), quarter_turns)
+    whole = turned(field_of(ridges), quarter_turns)
     column, row = np.subtract(find_core(whole), CORE_CELL).tolist()
     field = cut(whole, column, row, CELLS)
     skeleton = cut(np.rot90(ridges.skeleton, quarter_turns), column * CELL, row * CELL, SIDE)
     left, top = (np.add(DETAIL_CELL, (column, row)) * CELL - DETAIL_SIDE // 2).tolist()
     detail = cut(np.rot90(ridges.enhanced, quarter_turns), left, top, DETAIL_SIDE).astype(np.float32)
-    clarity = cut(np.rot90(ridges.quality, quarter_turns), column, row, CELLS)
 
     placement = _placement(analysis, quarter_turns, column * CELL, row * CELL)
-    points = _singular_points(analysis, placement)
+    points = of_the_pattern(_singular_points(analysis, placement), field)
     return Pattern(
         field,
         skeleton,
         shrink(detail, 2) / FULL_SCALE,
         points,
         _ridge_count(analysis, placement, points),
-        _quality(field, clarity),
+        _quality(field),
         placement,
     )
 
@@ -126,9 +134,38 @@ def _singular_points(analysis: Analysis, placement: Placement) -> tuple[Singular
     points = []
     for point in analysis.ridges.singular_points:
         x, y = placement.to_pattern(analysis.frame.to_original(np.array([point.x, point.y]))).tolist()
-        if -SIDE / 8 < x < SIDE * 9 / 8 and 0 < y < SIDE:
-            points.append(replace(point, x=x, y=y, angle=point.angle - placement.quarter_turns * np.pi / 2))
+        points.append(replace(point, x=x, y=y, angle=point.angle - placement.quarter_turns * np.pi / 2))
     return tuple(points)
+
+
+def of_the_pattern(points: tuple[SingularPoint, ...], field: Array) -> tuple[SingularPoint, ...]:
+    """The cores and deltas that an examiner would count, and not those that a crease or smudge makes.
+
+    Beside the main core and the first delta, a point must lie in clear ridges. A core far from the main one,
+    and a delta above it, belong to no pattern; nor does a core and delta pair that cancels further out.
+    """
+
+    def apart(point: SingularPoint, xy: Array | tuple[float, float]) -> float:
+        return math.dist((point.x, point.y), xy)
+
+    def clarity(point: SingularPoint) -> float:
+        around = cut(field[..., 2], round(point.x / CELL) - 2, round(point.y / CELL) - 2, 4)
+        return float(around.mean()) * point.certainty if around.any() else point.certainty * _CLEAR
+
+    cores = sorted((p for p in points if p.kind == "core"), key=lambda p: apart(p, CORE))
+    deltas = [
+        p
+        for p in points
+        if p.kind == "delta" and CORE[1] - _PAIR < p.y < SIDE and apart(p, CORE) < SIDE * 0.7
+    ]
+    for core in [p for p in cores if apart(p, CORE) > 2 * _PAIR]:
+        nearest = min(deltas, key=lambda p: apart(p, (core.x, core.y)), default=None)
+        if nearest and apart(nearest, (core.x, core.y)) < _PAIR:
+            cores.remove(core)
+            deltas.remove(nearest)
+    cores = [p for p in cores if apart(p, CORE) < _FURTHEST_CORE]
+    deltas.sort(key=clarity, reverse=True)
+    return (*cores[:1], *deltas[:1], *(p for p in cores[1:] + deltas[1:] if clarity(p) >= _CLEAR))
 
 
 def _ridge_count(
@@ -141,8 +178,9 @@ def _ridge_count(
     return RidgeCount(core, delta, tuple(map(tuple, crossings.tolist())))
 
 
-def _quality(field: Array, clarity: Array) -> Array:
-    cells = max(float(field[..., 2].sum()), 1.0)
+def _quality(field: Array) -> Array:
+    clarity = field[..., 2]
+    cells = np.count_nonzero(clarity)
     at_core = cut(clarity, DETAIL_CELL[0] - 8, DETAIL_CELL[1] - 8, 16).mean()
-    coherence = np.hypot(field[..., 0], field[..., 1]).sum() / cells
-    return np.array([cells / CELLS**2, clarity.sum() / cells, at_core, coherence], np.float32)
+    overall, coherence = (total.sum() / max(cells, 1) for total in (clarity, length(field)))
+    return np.array([cells / CELLS**2, overall, at_core, coherence], np.float32)

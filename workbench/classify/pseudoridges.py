@@ -51,8 +51,8 @@ def _trace(field: Array, starts: Array, steps: int, max_turn: float) -> tuple[Ar
     return traces, ends
 
 
-def _lobes(heading: Array, first: Array, parameters: PseudoridgeParameters) -> tuple[Array, Array, Array]:
-    """Start, stop and lesser side turn of each concave-upward lobe, in traces laid end to end."""
+def _lobes(heading: Array, first: Array, parameters: PseudoridgeParameters) -> tuple[Array, Array]:
+    """In traces laid end to end: the sharpest step of each concave-upward lobe, and the best lobe's steps."""
     turn = np.diff(heading, prepend=0.0)
     turn[first] = 0
     starts = np.flatnonzero(np.diff(np.sign(turn), prepend=2))
@@ -70,14 +70,15 @@ def _lobes(heading: Array, first: Array, parameters: PseudoridgeParameters) -> t
     lesser = np.minimum(
         abs(heading[at] - heading[starts - 1][run]), abs(heading[at] - heading[stops - 1][run])
     )
-    best = np.zeros(len(starts))
-    np.maximum.at(best, run, lesser * (peak & cup))
-    found = best >= side_turn
-    return starts[found] - 1, stops[found], best[found]
+    found = peak & cup & (lesser >= side_turn)
+    if not found.any():
+        return at[found], at[found]
+    best = np.argmax(lesser * found)
+    return at[found], at[(run == run[best]) & (abs(heading[at] - heading[at[best]]) <= max(side_turn, 1.8))]
 
 
 def trace_pseudoridges(pattern: Pattern, parameters: PseudoridgeParameters) -> Pseudoridges:
-    flow = (smooth(pattern.field[..., :2], 0.8) * pattern.field[..., 2:]).view(np.complex64)[..., 0]
+    flow = (smooth(pattern.field[..., :2], 0.8) * (pattern.field[..., 2:] > 0)).view(np.complex64)[..., 0]
     traces, ends = _trace(flow, _STARTS, parameters.steps, math.radians(parameters.max_turn))
     pieces = [trace[first : last + 1] for trace, (first, last) in zip(traces, ends.tolist(), strict=True)]
     pieces = [piece for piece in pieces if len(piece) > 2]
@@ -85,9 +86,9 @@ def trace_pseudoridges(pattern: Pattern, parameters: PseudoridgeParameters) -> P
         return Pseudoridges((), None, 0)
     joined, bounds = np.concatenate(pieces), np.cumsum([0, *map(len, pieces)])
     xy = (joined[:, :2] * CELL + (CELL - 1) / 2).astype(np.float32)
-    starts, stops, turns = _lobes(joined[:, 2], bounds[:-1], parameters)
-    lobe = xy[starts[turns.argmax()] : stops[turns.argmax()]] if len(turns) else None
-    with_lobe = len(set(np.searchsorted(bounds, starts, side="right").tolist()))
+    sharpest, best = _lobes(joined[:, 2], bounds[:-1], parameters)
+    lobe = xy[best] if len(best) else None
+    with_lobe = len(set(np.searchsorted(bounds, sharpest, side="right").tolist()))
     return Pseudoridges(tuple(xy[start:stop] for start, stop in pairwise(bounds.tolist())), lobe, with_lobe)
 
 

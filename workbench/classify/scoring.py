@@ -9,10 +9,11 @@ from workbench.classify.classifiers import CLASSIFIERS, features_of
 from workbench.classify.fusion import log_likelihoods
 from workbench.classify.model_sets import UPRIGHT, ModelSet, model_set
 from workbench.classify.parameters import ClassifyParameters
-from workbench.classify.pattern import field_of, pattern_of
+from workbench.classify.pattern import Pattern, field_of, pattern_of
 from workbench.classify.priors import by_class
 from workbench.classify.records import Scores
 from workbench.classify.upright import find_way_up, overview, why_unknown
+from workbench.formats import fingers
 from workbench.prints import CLASSES, Progress, no_progress
 from workbench.ridges.records import Analysis
 
@@ -28,10 +29,10 @@ def score(
     trained = model_set(models)
     parameters = parameters or trained.parameters
     progress("Finding the pattern", 0.0)
-    turns, like_a_print = find_way_up(trained.folder / UPRIGHT, overview(field_of(analysis.ridges.flow)))
+    turns, like_a_print = find_way_up(trained.folder / UPRIGHT, overview(field_of(analysis.ridges)))
     pattern = pattern_of(analysis, turns if parameters.turn_upright and like_a_print else 0)
     features = features_of(pattern, parameters)
-    unknown = why_unknown(pattern, like_a_print) if analysis.print.has_image else "a template has no image"
+    unknown = _not_one_finger(analysis, pattern) or why_unknown(pattern, like_a_print)
 
     raw, evidence = np.zeros((len(CLASSIFIERS), len(CLASSES))), {}
     likelihoods = np.full(raw.shape, 1 / len(CLASSES))
@@ -53,6 +54,17 @@ def score(
         raw=raw,
         quality=pattern.quality,
     )
+
+
+def _not_one_finger(analysis: Analysis, pattern: Pattern) -> str:
+    if not analysis.print.has_image:
+        return "a template has no image"
+    mostly_outside = np.count_nonzero(pattern.field[..., 2]) < 0.62 * np.count_nonzero(
+        analysis.ridges.flow.mask
+    )
+    if mostly_outside and (count := len(fingers(analysis.print))) > 1:
+        return f"the image holds {count} fingers, which `workbench.fingers` takes apart"
+    return ""
 
 
 def _as_trained(trained: ModelSet, analysis: Analysis, parameters: ClassifyParameters) -> bool:

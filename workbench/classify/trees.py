@@ -42,7 +42,7 @@ def _relate(xy: Array, kind: Array, slot: Array, related: Array) -> None:
 
 
 def relations(points: TurningPoints) -> tuple[Array, Array]:
-    """The points of each kind, counted, and bit sets of the related i at [j's kind, i's kind, relation, j]."""
+    """The number of points of each kind, and bit sets of related i at [j's kind, i's kind, relation, j]."""
     kinds = len(TURNING_KINDS)
     related = np.zeros((kinds, kinds, len(DIRECTIONS) * len(BANDS), MOST), np.uint32)
     slot = np.arange(len(points.kind)) - np.searchsorted(points.kind, points.kind)

@@ -75,7 +75,7 @@ def _batch(samples: list[Sample], rng: np.random.Generator) -> tuple[Any, Any]:
     detail *= rng.choice([1, -1, 0], (count, 1, 1), p=(0.75, 0.15, 0.1)) * rng.uniform(
         0.7, 1.3, (count, 1, 1)
     )
-    return as_tensor(as_channels(z * fading * shown, mask * shown)), as_tensor(detail[..., None])
+    return as_tensor(as_channels(z * fading * shown, mask * shown * fading**2)), as_tensor(detail[..., None])
 
 
 def fit_network(samples: list[Sample], rng: np.random.Generator, progress: Progress) -> Network:

@@ -84,7 +84,7 @@ def patterns_of(
             except NoRidgesError:
                 continue
     return ppi >= _SHARP, {
-        view: (pattern_of(found), overview(field_of(found.ridges.flow))) for view, found in analyses.items()
+        view: (pattern_of(found), overview(field_of(found.ridges))) for view, found in analyses.items()
     }
 
 
