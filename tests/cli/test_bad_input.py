@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import tracemalloc
 
@@ -11,6 +12,8 @@ from PIL import Image, ImageDraw
 
 import workbench
 from workbench.batch import Workers, each_print
+from workbench.classify.model_sets import MANIFEST, MODEL_FILES
+from workbench.models import RESOURCES, SHIPPED
 from workbench.synthesis.samples import sample_path
 
 
@@ -120,16 +123,23 @@ def test_a_failed_render_changes_nothing(command, here, file, out, cause):
     assert {path: path.read_bytes() for path in here.iterdir()} == before
 
 
-def test_each_damaged_model_file_is_named(command, here):
-    from workbench.classify import model_set
+@pytest.mark.parametrize("name", [*MODEL_FILES, MANIFEST])
+def test_a_damaged_model_set_is_one_clear_error(command, here, name):
+    copy = shutil.copytree(SHIPPED, here / "models")
+    (copy / name).write_bytes((copy / name).read_bytes()[:40])
+    status, out, err = command("classify", "w1.png", "w2.png", "--models", copy)
+    assert (status, out) == (1, "")
+    assert f"{copy} cannot be used" in err
 
-    files = sorted(path.name for path in model_set(None).folder.iterdir())
-    assert files
-    for number, name in enumerate(files):
-        copy = shutil.copytree(model_set(None).folder, here / f"models-{number}")
-        (copy / name).write_bytes((copy / name).read_bytes()[:40])
-        status, out, err = command("classify", "w1.png", "--models", copy)
-        assert status == 1 and name in out + err and "Unexpected" not in out + err
+
+@pytest.mark.parametrize("name", ["flow.onnx", "matcher.npz"])
+def test_a_damaged_shipped_model_is_named(here, name):
+    damaged = shutil.copytree(RESOURCES, here / "workbench_resources") / "models" / name  # found first
+    damaged.write_bytes(damaged.read_bytes()[:40])
+    words = [sys.executable, "-m", "workbench", "compare", "w1.png", "w2.png"]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert f"{name} is missing or damaged" in done.stdout + done.stderr
 
 
 def test_memory_grows_in_line_with_the_pixels():

@@ -110,6 +110,8 @@ def test_render_png(command, here):
     assert command("render", "w1.png", "--out", "all.PNG", "--layers", layers, "--scale", 2)[0] == 0
     assert command("render", "w1.png", "--out", "none.png", "--layers", "none")[0] == 0
     assert np.array_equal(Image.open("none.png").convert("L"), Image.open("w1.png"))
+    assert command("render", "w1.png", "--out", "pale.png", "--layers", "none", "--fade", 0.5)[0] == 0
+    assert np.asarray(Image.open("pale.png")).min() >= 127
     picture = np.asarray(Image.open("all.PNG"))
     assert picture.shape == (1024, 1024, 3)
     assert (np.ptp(picture, axis=2) > 50).mean() > 0.1

@@ -9,8 +9,8 @@ from workbench.prints import Minutiae, Print
 
 
 @pytest.fixture(scope="module")
-def compared(whorl, on_a_page):
-    return whorl, on_a_page, measure(whorl, on_a_page)
+def compared(loop, on_a_page):
+    return loop, on_a_page, measure(loop, on_a_page)
 
 
 def moved(xy):
@@ -48,9 +48,9 @@ def test_a_print_agrees_with_its_copy_in_nearly_every_block(compared):
     assert blocks[0] > 0.9 * sum(blocks)
 
 
-def test_a_comparison_without_pairs_draws_nothing(whorl):
+def test_a_comparison_without_pairs_draws_nothing(loop):
     empty = workbench.analyse(Print.from_minutiae(Minutiae.of([], []), 100, 100, ppi=500))
-    compared = empty, whorl, measure(empty, whorl)
+    compared = empty, loop, measure(empty, loop)
     shapes = (
         paired_shapes(*compared)[0] + unpaired_shapes(*compared)[0] + disagreement_shapes(empty, compared[2])
     )

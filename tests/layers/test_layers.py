@@ -23,16 +23,16 @@ def painted(layer, analysis, box=None, scale=1.0):
 
 
 @each_layer
-def test_a_layer_lands_on_the_print_at_any_resolution_and_offset(layer, whorl, on_a_page):
-    plain = painted(layer, whorl)
+def test_a_layer_lands_on_the_print_at_any_resolution_and_offset(layer, loop, on_a_page):
+    plain = painted(layer, loop)
     moved = painted(layer, on_a_page, box=(599.5, 399.5, 1024, 1024), scale=0.5)
     assert plain.sum() > 100
     assert np.argwhere(moved).mean(axis=0) == pytest.approx(np.argwhere(plain).mean(axis=0), abs=40)
 
 
 @each_layer
-def test_lines_and_markers_use_the_colours_of_the_key_and_describe_themselves(layer, whorl):
-    for shape in drawn(layer, whorl):
+def test_lines_and_markers_use_the_colours_of_the_key_and_describe_themselves(layer, loop):
+    for shape in drawn(layer, loop):
         if isinstance(shape, Segments | Markers):
             assert shape.colour[:3] in [key.colour[:3] for key in layer.key]
         if isinstance(shape, Markers):
@@ -52,9 +52,9 @@ def test_a_template_without_an_image_can_be_drawn(layer, count):
         assert not paint
 
 
-def test_the_skeleton_is_painted_exactly_where_it_was_found(whorl):
-    expected = whorl.in_original(whorl.ridges.skeleton.view(np.uint8)).astype(bool)
-    assert (painted(NAMED["skeleton"], whorl) == expected).all()
+def test_the_skeleton_is_painted_exactly_where_it_was_found(loop):
+    expected = loop.in_original(loop.ridges.skeleton.view(np.uint8)).astype(bool)
+    assert (painted(NAMED["skeleton"], loop) == expected).all()
 
 
 def test_the_veil_covers_the_page_and_spares_the_print(on_a_page):
@@ -63,14 +63,14 @@ def test_the_veil_covers_the_page_and_spares_the_print(on_a_page):
     assert not veiled[215:240, 265:290].any()
 
 
-def test_every_minutia_is_drawn_once_with_its_own_numbers(whorl):
-    markers = [shape for shape in drawn(NAMED["minutiae"], whorl) if isinstance(shape, Markers)]
+def test_every_minutia_is_drawn_once_with_its_own_numbers(loop):
+    markers = [shape for shape in drawn(NAMED["minutiae"], loop) if isinstance(shape, Markers)]
     numbers = []
     for shape in markers:
         for index, xy in enumerate(shape.xy):
             numbers.append(int(shape.describe(index).split()[1].rstrip(":")) - 1)
-            assert (whorl.minutiae.xy[numbers[-1]] == xy).all()
-    assert sorted(numbers) == list(range(len(whorl.minutiae)))
+            assert (loop.minutiae.xy[numbers[-1]] == xy).all()
+    assert sorted(numbers) == list(range(len(loop.minutiae)))
 
 
 def test_directions_are_told_counter_clockwise_from_east():

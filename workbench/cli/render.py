@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import cv2
 from PIL import Image
 
 from workbench.classify import classify
@@ -26,7 +27,7 @@ _CHOICES = {layer.name: [layer] for layer in LAYERS} | _GROUPS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    shown = ",".join(layer.name for layer in LAYERS if layer.shown)
+    shown = ",".join(layer.name for layer in LAYERS if layer.shown and not layer.needs_classification)
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--out", required=True, type=_picture, metavar="X.png|svg")
     parser.add_argument(
@@ -38,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--index", type=int, default=0, metavar="N", help="which print of the file, from 0")
     parser.add_argument("--scale", type=number(0.05, 16), default=1.0, help="magnification (default: 1)")
+    parser.add_argument("--fade", type=number(0, 1), default=0.0, help="wash the print out, from 0 to 1")
     add_ppi(parser)
 
 
@@ -51,10 +53,11 @@ def run(args: argparse.Namespace) -> int:
             shapes = _shapes(impression, layers)
         except WorkbenchError as error:
             raise WorkbenchError(f"{args.file}: {error}") from error
+        pixels = ~cv2.convertScaleAbs(~impression.pixels, alpha=1 - args.fade)
         if args.out.suffix.lower() == ".svg":
-            partial.write_text(svg_of(impression.pixels, shapes, scale=args.scale), encoding="utf-8")
+            partial.write_text(svg_of(pixels, shapes, scale=args.scale), encoding="utf-8")
         else:
-            Image.fromarray(image_of(impression.pixels, shapes, scale=args.scale)).save(partial, "PNG")
+            Image.fromarray(image_of(pixels, shapes, scale=args.scale)).save(partial, "PNG")
     return 0
 
 

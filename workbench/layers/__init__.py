@@ -7,6 +7,7 @@ from workbench.layers import (
     orientation,
     pseudoridges,
     quality,
+    ridge_count,
     rings,
     singular_points,
     skeleton,
@@ -28,6 +29,7 @@ LAYERS: tuple[Layer, ...] = (
     rings.LAYER,
     triangles.LAYER,
     turning_points.LAYER,
+    ridge_count.LAYER,
     minutiae.LAYER,
     singular_points.LAYER,
 )

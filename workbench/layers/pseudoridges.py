@@ -18,7 +18,7 @@ def draw(_: object, classification: "Classification | None") -> list[Shape]:
         return []
     found, placement = classification.scores.features.pseudoridges, classification.scores.placement
     traces = np.concatenate([np.zeros((0, 2, 2)), *map(chain, found.traces)])
-    shapes: list[Shape] = [Segments(placement.to_original(traces), YELLOW, 1.5)]
+    shapes: list[Shape] = [Segments(placement.to_original(traces), YELLOW)]
     if found.lobe is not None:
         shapes.append(Segments(placement.to_original(chain(found.lobe)), VERMILION, 4))
     return shapes

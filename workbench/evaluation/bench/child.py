@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -13,21 +12,21 @@ from typing import Any
 from workbench.errors import WorkbenchError
 
 _PATIENCE = 600  # seconds
-_STARTED = "WORKBENCH_BENCH_STARTED"
+_AS_INSTALLED = {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}  # as `workbench` runs
 
 
 def run_python(*words: object, env: Mapping[str, str] | None = None) -> str:
     """The output of `python WORD...`, with `env` added to the environment."""
     done = subprocess.run(
         [sys.executable, *map(str, words)],
-        env={**os.environ, **(env or {}), _STARTED: str(time.time())},
+        env={**os.environ, **_AS_INSTALLED, **(env or {})},
         capture_output=True,
         text=True,
         timeout=_PATIENCE,
     )
     if done.returncode:
         lines = (done.stderr or done.stdout).strip().splitlines()
-        raise WorkbenchError(lines[-1] if lines else f"A process ended with status {done.returncode}.")
+        raise WorkbenchError(f"A process ended with status {done.returncode}. {''.join(lines[-1:])}")
     return done.stdout
 
 
@@ -35,11 +34,6 @@ def in_child(function: str, *arguments: Any, env: Mapping[str, str] | None = Non
     """The result of "module:name" called with `arguments`. Both travel as JSON, and paths as text."""
     output = run_python("-m", __name__, function, json.dumps(arguments, default=os.fspath), env=env)
     return json.loads(output.splitlines()[-1])
-
-
-def seconds_since_start() -> float:
-    """In a child: the time since its parent asked for it."""
-    return time.time() - float(os.environ[_STARTED])
 
 
 def peak_megabytes() -> float | None:

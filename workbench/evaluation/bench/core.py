@@ -88,7 +88,6 @@ def _time_print(found: _Pass, file: Path, classified: bool) -> None:
     found.ours[file], template_ms = timed(template, analysis)
     found.ms["extract"].append(analysis_ms + template_ms)
     if classified:
-        mark("placing the pattern")
         found.ms["classify"].append(timed(classify, analysis, progress=mark)[1])
     mark("")
     for (stage, start), (_, end) in pairwise(marks):

@@ -31,8 +31,17 @@ class Figure:
 @dataclass(frozen=True)
 class Context:
     folder: Path  # for scratch files; removed afterwards
-    plain: list[Path]  # files of plain impressions, those of one finger and of one folder together
-    rolled: list[Path]  # files of rolled prints, of about 512x512
+    all_plain: list[Path]  # files of plain impressions, those of one finger and of one folder together
+    all_rolled: list[Path]  # files of rolled prints, the first of them about 512x512
     quick: bool  # a smoke test: tiny sizes, and no meaningful figures
     progress: Progress
     card: Path | None = None  # a tenprint card, in place of a synthetic one
+
+    @property
+    def plain(self) -> list[Path]:
+        """Enough for a timing: six FVC sets."""
+        return self.all_plain[:480]
+
+    @property
+    def rolled(self) -> list[Path]:
+        return self.all_rolled[:100]

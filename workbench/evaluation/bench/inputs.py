@@ -13,8 +13,6 @@ from workbench.formats import find_files
 from workbench.prints import CLASSES, Progress
 from workbench.synthesis import synthesise
 
-_MOST_PLAIN, _MOST_ROLLED = 480, 100  # files taken from the folders given
-
 
 def write_print(path: Path, seed: int, impression: int = 0, ppi: int = 500, **options: Any) -> Path:
     """A synthetic print as a PNG file that states its resolution."""
@@ -45,17 +43,17 @@ def prepare(
 
     return Context(
         folder,
-        _found(plain, 2 if quick else _MOST_PLAIN) if plain else synthetic("plain", 10, 8),  # as an FVC set
-        _found(rolled, 2 if quick else _MOST_ROLLED) if rolled else synthetic("rolled", 10, 2),
+        _found(plain, quick) if plain else synthetic("plain", 10, 8),  # as an FVC set
+        _found(rolled, quick) if rolled else synthetic("rolled", 10, 2),
         quick,
         progress,
         card,
     )
 
 
-def _found(paths: Sequence[str], most: int) -> list[Path]:
+def _found(paths: Sequence[str], quick: bool) -> list[Path]:
     if files := find_files(paths):
-        return [Path(file).resolve() for file in files[:most]]
+        return [Path(file).resolve() for file in files[: 2 if quick else None]]
     raise WorkbenchError(f"There are no print files in {', '.join(paths)}.")
 
 
