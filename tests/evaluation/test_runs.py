@@ -107,10 +107,11 @@ def test_a_cancelled_run_resumes_and_the_cache_follows_content_parameters_and_mo
         run(copy, progress=stop_at_the_pairs)
     first = run(copy)
     assert first.computed == 0
+    copy = copy.rename(tmp_path / "moved")
     with monkeypatch.context() as patch:
         patch.setattr(pairs, "_score", None)
         assert (
-            report_of(run(copy.rename(copy := tmp_path / "moved"))).document()["sets"][0]["pairs"]
+            report_of(run(copy)).document()["sets"][0]["pairs"]
             == report_of(first).document()["sets"][0]["pairs"]
         )
     shutil.copy(sample_path("A", 3), copy / "l2.png")

@@ -15,6 +15,7 @@ from workbench.prints import Array
 
 ENROLLED_MINUTIAE = 96  # the most reliable ones of each print
 PROBE_MINUTIAE = 128
+_SIDE = 64  # two large prints use this many each; against a smaller one, the larger uses more
 MINUTIA_BYTES = 24  # two words of code, then x, y, cos and sin as int16
 _UNIT = 1000.0  # the stored length of a direction
 _UNLIKE = 44  # differing bits from which a pair counts for nothing
@@ -80,11 +81,12 @@ def _score(
     pairs = np.zeros((7, _PAIRS), np.float32)
     for n in range(len(rows)):
         first = starts[rows[n]]
-        size = min(starts[rows[n] + 1] - first, ENROLLED_MINUTIAE)
+        size = min(starts[rows[n] + 1] - first, ENROLLED_MINUTIAE, _SIDE**2 // max(min(len(low), _SIDE), 1))
+        used = min(len(low), _SIDE**2 // max(min(size, _SIDE), 1))
         tally[:] = 0
         for j in range(size):
             a, b, least = words[first + j, 0], words[first + j, 1], _UNLIKE << 8
-            for i in range(len(low)):
+            for i in range(used):
                 least = min(least, (popcount(a ^ low[i]) + popcount(b ^ high[i])) << 8 | i)
             nearest[j] = least
             tally[least >> 8] += 1

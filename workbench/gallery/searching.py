@@ -15,7 +15,7 @@ from workbench.prints import Array, Progress, no_progress
 
 _INDEX_BLOCK = 2048  # prints in one call of the index
 _CASCADE_BLOCK = 64  # and of the matcher
-_CONVINCING = 0.01  # a `gallery_fmr` that ends the search
+_CONVINCING = 0.95  # a score that ends the search: far past the best of any impostor pair seen
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def search(
         return _run_cascade(gallery, probe.template, ids, cascade, workers, progress)
 
     found, others = scored(np.flatnonzero(fitting)), np.flatnonzero(~fitting)
-    if (found[:, 3] <= max(_CONVINCING / max(len(index), 1), rarest_fmr())).any():
+    if (found[:, 1] >= _CONVINCING).any():
         others = others[:0]
     found = np.vstack([found, scored(others)])
 

@@ -10,7 +10,7 @@ from workbench.ui.widgets import label
 _STEPS = {
     "In the gallery": "Every enrolled print.",
     "Kept by class": "Their back-off set overlaps the probe's. Each side's set allows for its own error.",
-    "Added from other classes": "These are searched too, unless a candidate of a fitting class is convincing.",
+    "Added from other classes": "Searched too, unless a candidate of a fitting class is convincing.",
     "Kept by the index": "The best by a rough score of minutia codes. The cascade compares these.",
     "Sent to stage 2": "Their stage 1 score lay between TL and TH.",
 }
