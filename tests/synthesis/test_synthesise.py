@@ -68,13 +68,29 @@ def test_the_shipped_samples_are_what_their_recipes_make():
     assert set(truth) == {path.name for path in samples.sample_paths()}
     for recipe in sample_recipes():
         made = synthesise(
-            recipe.pattern, recipe.seed, recipe.impression, rolled=recipe.rolled, wear=recipe.wear
+            recipe.pattern, recipe.seed, recipe.impression, **samples.IMPRESSIONS[recipe.impression]
         )
         [shipped] = workbench.load(samples.FOLDER / recipe.file)
         assert abs(shipped.pixels.astype(int) - made.print.pixels).mean() < 5  # processors round differently
         assert labels[recipe.file] == recipe.pattern
         stated = [point["x"] for point in truth[recipe.file]["singular_points"]]
         assert stated == pytest.approx([point.x for point in made.singular_points], abs=0.1)
+
+
+@pytest.mark.parametrize(("pattern", "impression"), samples.SAMPLES)
+def test_each_sample_gets_its_class(pattern, impression):
+    [sample] = workbench.load(samples.sample_path(pattern, impression))
+    assert workbench.classify(workbench.analyse(sample)).top == pattern
+
+
+@pytest.mark.parametrize(
+    ("route", "outcome"), [("accept", (1, "accept")), ("reject", (1, "reject")), ("stage 2", (2, "accept"))]
+)
+def test_the_tour_has_a_pair_for_each_route(route, outcome):
+    result = workbench.compare(
+        *(workbench.analyse(workbench.load(path)[0]) for path in samples.tour_pair(route))
+    )
+    assert (result.stage, result.decision) == outcome
 
 
 def test_the_command_writes_a_labelled_folder_and_replaces_nothing(command, tmp_path):

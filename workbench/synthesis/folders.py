@@ -13,9 +13,9 @@ from PIL import Image, PngImagePlugin
 from workbench.batch import Workers
 from workbench.errors import WorkbenchError
 from workbench.formats import write_output
-from workbench.prints import CLASSES, WORKING_PPI, Progress, no_progress
-from workbench.synthesis import samples
+from workbench.prints import WORKING_PPI, Progress, no_progress
 from workbench.synthesis.impression import synthesise
+from workbench.synthesis.samples import IMPRESSIONS, SAMPLES, SEEDS, sample_path
 
 TRUTH_VERSION = 1
 
@@ -32,20 +32,13 @@ class Recipe:
     size: tuple[int, int] | None = None
     ppi: float = WORKING_PPI
     wear: float = 0.3
+    offset: tuple[float, float] = (0, 0)
 
 
 def sample_recipes() -> list[Recipe]:
     return [
-        Recipe(
-            samples.sample_path(pattern, n).name,
-            pattern,
-            samples.SEEDS[pattern],
-            n,
-            n != samples.PLAIN,
-            wear=wear,
-        )
-        for pattern in CLASSES
-        for n, wear in samples.WEAR.items()
+        Recipe(sample_path(pattern, n).name, pattern, SEEDS[pattern], n, **IMPRESSIONS[n])
+        for pattern, n in SAMPLES
     ]
 
 

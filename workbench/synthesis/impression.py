@@ -56,11 +56,13 @@ def synthesise(
     size: tuple[int, int] | None = None,
     ppi: float = WORKING_PPI,
     wear: float = 0.3,
+    offset: tuple[float, float] = (0, 0),
 ) -> Impression:
     """Make a print. One `pattern` (A, T, L, R or W) and `seed` are one finger, in every `impression`.
 
     `size` is the width and height in pixels. The finger keeps its true size, so a small image crops it.
     `wear`, from 0 to 1, raises the distortion, uneven pressure, smudging and noise.
+    `offset` moves the touched part right and down from the middle of the fingertip, in pixels at 500 ppi.
     """
     _check(pattern, seed, impression, ppi, wear)
     usual = ROLLED_SIZE if rolled else PLAIN_SIZE
@@ -74,10 +76,10 @@ def synthesise(
         )
     finger = grow_finger(pattern, seed)
     random = np.random.default_rng([CLASSES.index(pattern), seed, impression + 1, rolled])
-    placement = _place(random, wear)
+    placement = _place(random, wear, complex(*offset))
     skin = _skin_under_pixels(placement, shape, zoom)
     relief = cv2.remap(finger.relief, skin + (SIDE - 1) / 2, None, cv2.INTER_CUBIC)
-    contact = _contact(skin, rolled, zoom, random)
+    contact = _contact(skin - np.array(offset, np.float32), rolled, zoom, random)
     grey = _ink(relief, contact, rolled, wear, zoom, random)
     pixels = np.clip(cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA), 0, 255).astype(np.uint8)
     touched = cv2.resize(contact, (width, height)) > 0.5
@@ -96,11 +98,11 @@ def _check(pattern: str, seed: int, impression: int, ppi: float, wear: float) ->
         raise LimitError(f"The resolution must be {MIN_PPI:g} to {MAX_PPI:g} ppi, not {ppi:g}.")
 
 
-def _place(random: np.random.Generator, wear: float) -> _Placement:
+def _place(random: np.random.Generator, wear: float, offset: complex) -> _Placement:
     count = 4
     waves = 2 * np.pi / random.uniform(450, 900, count) * np.exp(2j * np.pi * random.random(count))
     pulls = (1.5 + 4 * wear) * np.exp(2j * np.pi * random.random(count))
-    shift = complex(*random.uniform(-22, 22, 2))
+    shift = offset + complex(*random.uniform(-22, 22, 2))
     return _Placement(np.radians(random.uniform(-10, 10)), shift, waves, random.uniform(0, 7, count), pulls)
 
 
