@@ -187,6 +187,8 @@ def test_random_actions_leave_no_stale_result_and_no_growth(window, settle, qapp
             window.session.close_guards, guards = [], window.session.close_guards
             window.session.close(window.session.entries)
             window.session.close_guards = guards
+            for index in reversed(range(window.tabs.count())):  # a hidden workspace catches up when shown
+                window.tabs.setCurrentIndex(index)
             settle()
             footprints.append(footprint(window, qapp))
             assert not [each for each in analyses if each() is not None], "a closed print stays in memory"

@@ -54,6 +54,20 @@ def test_every_page_of_a_file_is_listed_once(window, settle, tmp_path):
     assert window.session.entry_for(tmp_path / "card.tif", 1) is window.session.entries[1]
 
 
+def test_opening_a_file_again_shows_what_it_holds_now(window, settle, tmp_path):
+    scan = tmp_path / "scan.png"
+    for content, expected in (
+        (b"", "Unreadable"),
+        (sample_path("L").read_bytes(), "Left loop"),
+        (sample_path("W").read_bytes(), "Whorl"),
+    ):
+        scan.write_bytes(content)
+        window.open_paths([scan])
+        settle()
+        assert summary(window.session, window.session.current)[0] == expected
+    assert len(window.session.entries) == 2
+
+
 def test_a_long_list_reads_only_the_rows_in_view(window, settle):
     read = set()
 
@@ -127,9 +141,10 @@ def test_keys_step_through_prints_and_hide_the_overlays(window, open_samples, qt
         assert not canvas.overlays_hidden
 
 
-def test_no_two_commands_share_a_shortcut(window):
+def test_all_workspaces_fit_a_laptop_keep_the_focus_and_share_no_shortcut(window, qapp):
     for index in range(window.tabs.count()):
         window.tabs.setCurrentIndex(index)
+    assert [each for each in qapp.topLevelWidgets() if each.isVisible()] == [qapp.activeWindow()] == [window]
     keys = Counter(key.toString() for action in window.findChildren(QAction) for key in action.shortcuts())
     assert [key for key, count in keys.items() if count > 1] == []
     assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700

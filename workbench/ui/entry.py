@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,6 +13,15 @@ if TYPE_CHECKING:
     from workbench.ridges.records import Analysis, Resolution
     from workbench.ui.canvas import Adjustments
     from workbench.ui.options import Options
+
+
+def file_stamp(path: str) -> tuple[int, int] | None:
+    """Changes when the file is written."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 @dataclass(eq=False, repr=False)
@@ -40,6 +50,7 @@ class Entry:
 
     # Small results, which stay.
     error: str = ""
+    stamp: tuple[int, int] | None = None  # of its file when it was read
     skipped: tuple[str, ...] = ()  # records of its file that are not read
     thumbnail: Array | None = None
     resolution: Resolution | None = None
@@ -65,6 +76,10 @@ class Entry:
     def classification(self) -> Classification | None:
         """The verdict, while its evidence is in memory."""
         return self.scores and self.verdict
+
+    def stands_for(self, path: str) -> bool:
+        """Whether it reads this file, and the file has not changed since."""
+        return self.path == path and self.load is None and self.stamp in (None, file_stamp(path))
 
     @property
     def size(self) -> int:

@@ -1,7 +1,10 @@
 """pyqtgraph plots that follow the theme. Importing this is slow, so the shell does it on the worker."""
 
+from typing import Any
+
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QPen
 
 from workbench.ui.theme import colours
 
@@ -22,6 +25,10 @@ class Plot(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setStyleSheet("border: none")
         self._restyle()
+
+    def pen(self, colour: str, width: float = 1.0, **style: Any) -> QPen:
+        """`width` is in the window's px. pyqtgraph's own are device px, and too thin on a dense screen."""
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF(), **style)
 
     def sizeHint(self) -> QSize:
         return QSize(240, 110)

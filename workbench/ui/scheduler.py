@@ -26,9 +26,6 @@ class Step(IntEnum):
     DONE = 3
 
 
-_TITLES = {Step.READ: "Reading", Step.ANALYSE: "Analysing", Step.CLASSIFY: "Classifying"}
-
-
 class Scheduler:
     """Keeps one step running for the prints on screen, and one for the rest of the list."""
 
@@ -140,6 +137,7 @@ class Scheduler:
 
         def work(progress: Progress) -> Any:
             if step is Step.READ:
+                progress("Reading the file", 0.0)
                 return steps.open_print(frozen)
             return (steps.find_ridges if step is Step.ANALYSE else steps.score_classes)(
                 frozen, options, progress
@@ -149,7 +147,7 @@ class Scheduler:
             work,
             partial(self._store, lane, step),
             lane=lane,
-            title=f"{_TITLES[step]} {entry.name}" if lane is Lane.SCREEN else "",
+            title=entry.name if lane is Lane.SCREEN else "",
             failed=partial(self._fail, lane, step),
             cancelled=partial(self._pause, lane),
         )

@@ -55,12 +55,22 @@ class Session(QObject):
             self.select(entries[0])
 
     def add_files(self, files: Iterable[str], ppi: float | None = None) -> list[Entry]:
-        """The first entry of each file, listing those that are not open yet."""
-        known = {entry.path: entry for entry in reversed(self.entries) if entry.load is None}
-        wanted = [str(Path(file).absolute()) for file in files]
-        new = {path: Entry(Path(path).name, path=path, unopened=True, ppi=ppi) for path in wanted}
-        self.add([entry for path, entry in new.items() if path not in known])
-        return [known.get(path, entry) for path, entry in new.items()]
+        """The first entry of each file. One that is open already is listed again only if it has changed."""
+        firsts = {
+            each.path: each
+            for each in self.entries
+            if each.index == 0 and each.finger in (None, 1) and not each.load
+        }
+        entries = []
+        for path in dict.fromkeys(str(Path(file).absolute()) for file in files):
+            entry = firsts.get(path)
+            if entry is None or not entry.stands_for(path):
+                entry = Entry(Path(path).name, path=path, unopened=True, ppi=ppi)
+            elif entry.error:
+                self.analyse_again(entry)
+            entries.append(entry)
+        self.add([entry for entry in entries if entry not in self.rows])
+        return entries
 
     def add_print(self, impression: Print, name: str = "") -> Entry:
         entry = Entry(name or Path(impression.path).name or "Print", lambda: impression, impression.path)
@@ -72,10 +82,7 @@ class Session(QObject):
         """The entry of one print of a file, which is listed if need be."""
         file = str(Path(path).absolute())
         for entry in self.entries:
-            if (entry.path, entry.index, entry.load) == (file, index, None) and finger in (
-                None,
-                entry.finger,
-            ):
+            if entry.index == index and finger in (None, entry.finger) and entry.stands_for(file):
                 return entry
         entry = Entry(Path(file).name + _part_name(index, finger), path=file, index=index, finger=finger)
         entry.unopened = index == 0 and finger is None
@@ -87,15 +94,15 @@ class Session(QObject):
         from workbench.ui.steps import finger_of
 
         entry.print, entry.thumbnail, entry.skipped = opened.print, opened.thumbnail, opened.skipped
-        entry.finger, entry.unopened = finger_of(opened.print), False
+        entry.finger, entry.stamp, entry.unopened = finger_of(opened.print), opened.stamp, False
         if not opened.others:
             return
         prints = (opened.print, *opened.others)
-        listed = {(each.index, each.finger) for each in self.entries if each.path == entry.path}
+        listed = {(each.index, each.finger) for each in self.entries if each.stands_for(entry.path)}
         parts = [Entry("", None, entry.path, each.index, finger_of(each)) for each in prints]
         for part, each in zip(parts, prints, strict=True):
             part.name = Path(entry.path).name + _part_name(part.index, part.finger, each.label, numbered=True)
-            part.ppi, part.skipped = entry.ppi, entry.skipped
+            part.ppi, part.skipped, part.stamp = entry.ppi, entry.skipped, entry.stamp
         entry.name = parts[0].name
         self.add([part for part in parts if (part.index, part.finger) not in listed], after=entry)
 

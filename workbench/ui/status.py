@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -15,6 +14,7 @@ from workbench.ui.worker import Job, Lane
 
 if TYPE_CHECKING:
     from workbench.ridges.records import Resolution
+    from workbench.ui.compiling import CompileWatch
 
 _SOURCES = {
     "user": "set by you",
@@ -22,7 +22,6 @@ _SOURCES = {
     "estimated": "estimated from the ridges",
     "assumed": "assumed",
 }
-_STANDSTILL = 1.5  # s without news, after which the bar shows that it is still busy
 
 
 def resolution_text(resolution: Resolution) -> str:
@@ -48,7 +47,7 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
             widget.setContentsMargins(6, 0, 6, 0)
 
-        self._news, self._news_time = "", 0.0
+        self.compiling: CompileWatch | None = None  # set once numba has loaded
         self._fade = QTimer(self, singleShot=True, interval=10_000)
         self._fade.timeout.connect(self.message.clear)
         self._poll = QTimer(self, interval=100)  # quicker jobs never flash a bar
@@ -96,13 +95,13 @@ class StatusBar(QStatusBar):
         elif scheduler.backlog and not scheduler.paused:
             done = scheduler.backlog_total - len(scheduler.backlog)
             text, share = f"Analysed {done:,} of {scheduler.backlog_total:,}", done / scheduler.backlog_total
-        if f"{text}{share}" != self._news:
-            self._news, self._news_time = f"{text}{share}", time.monotonic()
-        still = time.monotonic() - self._news_time > _STANDSTILL
-        if job and still and job.lane is Lane.SCREEN:
-            text += " (the first use compiles its code, once)"
+        if job and self.compiling and self.compiling.depth:
+            text, share = (
+                f"First use: compiling kernel {self.compiling.finished + 1}. Later starts skip this",
+                0.0,
+            )
         self.activity.setText(text)
-        self.progress.setRange(0, 0 if text and (still or not share) else 1000)
+        self.progress.setRange(0, 0 if text and not share else 1000)
         self.progress.setValue(round(1000 * share))
         for widget in (self.activity, self.progress, self.cancel_button):
             widget.setVisible(bool(text))

@@ -11,7 +11,7 @@ from workbench.formats import file_bytes, fingers, read
 from workbench.formats.reading import load_one
 from workbench.prints import Array, Print, Progress
 from workbench.ridges import Analysis
-from workbench.ui.entry import Entry
+from workbench.ui.entry import Entry, file_stamp
 from workbench.ui.options import Options
 
 THUMBNAIL_SIDE = 96  # px, enough for a double-density screen
@@ -23,6 +23,7 @@ class Opened:
     thumbnail: Array
     others: list[Print]  # of the same file, when it is read for the first time
     skipped: tuple[str, ...]
+    stamp: tuple[int, int] | None
 
 
 def finger_of(impression: Print) -> int | None:
@@ -30,7 +31,7 @@ def finger_of(impression: Print) -> int | None:
 
 
 def open_print(entry: Entry) -> Opened:
-    skipped = entry.skipped
+    skipped, stamp = entry.skipped, None if entry.load else file_stamp(entry.path)
     if entry.load:
         prints = [entry.load()]
     elif entry.unopened:
@@ -42,7 +43,7 @@ def open_print(entry: Entry) -> Opened:
         prints = [each for each in found if entry.finger in (None, finger_of(each))][:1]
     if not prints:
         raise FormatError("The file has changed, and no longer holds this finger.")
-    return Opened(prints[0], thumbnail(prints[0].pixels), prints[1:], skipped)
+    return Opened(prints[0], thumbnail(prints[0].pixels), prints[1:], skipped, stamp)
 
 
 def thumbnail(pixels: Array) -> Array:

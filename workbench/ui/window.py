@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
@@ -80,20 +79,21 @@ class MainWindow(QMainWindow):
     def start(self, paths: Sequence[str | PathLike[str]], ppi: float | None = None) -> None:
         """Load the libraries behind the shown window, then open `paths`, or else the samples."""
 
-        def load_libraries(progress: Progress) -> None:
-            for target in (registry.WORKSPACES["inspect"], *registry.PLUGINS):
-                resolve_name(target)
-
         def begin(_: object = None) -> None:
             self.furnish()
             self.open_paths(paths, ppi) if paths else self.opener.open_samples()
+            self.worker.submit(_importing(*registry.WORKSPACES.values()), bool, lane=Lane.LIST)
 
-        self.worker.submit(load_libraries, begin, title="Starting", cancelled=begin)
+        needed = _importing(registry.WORKSPACES["inspect"], *registry.PLUGINS)
+        self.worker.submit(needed, begin, title="Starting", cancelled=begin)
 
     def furnish(self) -> None:
         """Build Inspect and install the plug-ins."""
+        from workbench.ui.compiling import WATCH
+
         if not self.furnished:
             self.furnished = True
+            self.status.compiling = WATCH
             self.workspace("inspect")
             for target in registry.PLUGINS:
                 resolve_name(target)(self)
@@ -165,7 +165,7 @@ class MainWindow(QMainWindow):
 
     def when_plots_load(self, build: Callable[[], object]) -> None:
         """Call `build` once the worker has imported pyqtgraph, which is too slow to wait for."""
-        self.worker.submit(lambda _: import_module("workbench.ui.plots"), lambda _: build(), lane=Lane.LIST)
+        self.worker.submit(_importing("workbench.ui.plots"), lambda _: build(), lane=Lane.LIST)
 
     def split(
         self, key: str, *parts: QWidget, sizes: tuple[int, ...], grows: int = 0, vertical: bool = False
@@ -231,3 +231,14 @@ class MainWindow(QMainWindow):
             self.settings.set(key, state.toBase64().toStdString())
         self.settings.save()
         event.accept()
+
+
+def _importing(*targets: str) -> Callable[[Progress], None]:
+    """A job that imports modules, so that the GUI thread finds them loaded."""
+
+    def work(progress: Progress) -> None:
+        for done, target in enumerate(targets):
+            progress("", done / len(targets))
+            resolve_name(target)
+
+    return work

@@ -67,7 +67,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []  # waiting or running, and still wanted
-        self._closed = False
+        self._closed = self._delivering = False
         self._screen_idle = threading.Event()
         self._screen_idle.set()
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -135,7 +135,7 @@ class Worker(QObject):
     def _changed(self) -> None:
         if any(job.lane is Lane.SCREEN for job in self.jobs):
             self._screen_idle.clear()
-        else:
+        elif self._closed or not self._delivering:
             self._screen_idle.set()
         self.jobs_changed.emit()
 
@@ -161,6 +161,15 @@ class Worker(QObject):
 
     @Slot(object, object)
     def _deliver(self, job: Job, outcome: _Outcome) -> None:
+        """A callback often submits the screen's next job, so the other lanes wait for it to return."""
+        self._delivering = True
+        try:
+            self._call_back(job, outcome)
+        finally:
+            self._delivering = False
+            self._changed()
+
+    def _call_back(self, job: Job, outcome: _Outcome) -> None:
         result, error = outcome.result, outcome.error
         if isinstance(error, Cancelled):
             job.cancel()

@@ -52,8 +52,8 @@ class ScoreAxis(Plot):
             self.curves[kind].setPen(getattr(theme, kind), style=style)
             self.curves[kind].setBrush(translucent(getattr(theme, kind), 0.3))
         for line in self.lines.values():
-            line.setPen(theme.text, width=2)
-            line.setHoverPen(theme.accent, width=5)
+            line.setPen(self.pen(theme.text, 2))
+            line.setHoverPen(self.pen(theme.accent, 5))
             line.label.setColor(theme.text)
         self.mark.setBrush(theme.text)
 

@@ -33,7 +33,6 @@ class ResultPanel(QWidget):
             legend.hide()
             switch.toggled.connect(legend.setVisible)
             switch.toggled.connect(self.overlays_changed)
-            switch.setChecked(name in ("triangles", "unpaired"))
             overlays.addWidget(switch)
             overlays.addWidget(legend)
         self.fade = fade_slider(canvases)
@@ -43,6 +42,8 @@ class ResultPanel(QWidget):
                 self.title, self.odds, self.route, overlays, self.terms_heading, self.terms, None, margin=10
             )
         )
+        for name in ("triangles", "unpaired"):
+            self.switches[name].setChecked(True)
 
     def show_comparison(self, comparison: Comparison) -> None:
         stage = "" if comparison.decision == "no value" else f" at stage {comparison.stage}"

@@ -14,6 +14,7 @@ from workbench.ui.widgets import tooltip
 class TermBars(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="Score terms")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the arrow keys then scroll it
         self.terms: Sequence[Term] = ()
         self._line = self.fontMetrics().height() + 2
 
@@ -53,7 +54,7 @@ class TermBars(QWidget):
                     Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight,
                     f"{term.contribution:+.1f}",
                 )
-            painter.setPen(QColor(theme.border))
+            painter.setPen(QColor(theme.accent if self.hasFocus() else theme.border))
             painter.drawLine(QLineF(zero, 0, zero, self.height()))
 
 

@@ -222,4 +222,6 @@ class CompareWorkspace(QWidget):
             allowed = name == "minutiae" or not self.score_hidden
             sides = self.measured.shapes[name] if self.measured and shown and allowed else ([], [])
             for canvas, shapes in zip(self.canvases, sides, strict=True):
-                canvas.set_shapes(name, shapes, depth=len(OVERLAYS) - place)
+                canvas.set_shapes(
+                    name, shapes, 0.5 if name == "disagreement" else 1.0, depth=len(OVERLAYS) - place
+                )

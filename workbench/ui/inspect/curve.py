@@ -20,7 +20,7 @@ class BackoffCurve(Plot):
         self._colour()
 
     def _colour(self) -> None:
-        self.line.setPen(colours().muted, width=1)
+        self.line.setPen(self.pen(colours().muted))
         self.point.setBrush(colours().accent)
 
     def show_verdict(self, verdict: Classification | None) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QWidget
 from workbench.classify import TITLES, Classification
 from workbench.layers import Key
 from workbench.layers.evidence import Explanation, explain
+from workbench.layers.shapes import Colour, Markers
 from workbench.ui.canvas import Canvas
 from workbench.ui.forms import NumberBox
 from workbench.ui.legend import Legend
@@ -54,9 +55,17 @@ class EvidenceCard(QWidget):
     def _show(self, explanation: Explanation) -> None:
         self.canvas.set_shapes("evidence", explanation.shapes)
         self.text.setPlainText(explanation.text)
-        self.legend.show_keys([Key(text, colour, "area") for text, colour in explanation.key])
+        self.legend.show_keys([_key(text, colour, explanation) for text, colour in explanation.key])
         self.page.setVisible(explanation.pages > 1)
         if explanation.pages > 1:
-            self.page.setPrefix("Tree " if self._name == "trees" else "View ")
+            self.page.setPrefix("Tree " if self._name == "trees" else "Page ")
             self.page.setSuffix(f" of {explanation.pages}")
             self.page.setMaximum(explanation.pages)
+
+
+def _key(text: str, colour: Colour, explanation: Explanation) -> Key:
+    """With the symbol of the markers in that colour, if they have just one."""
+    symbols = {
+        each.symbol for each in explanation.shapes if isinstance(each, Markers) and each.colour == colour
+    }
+    return Key(text, colour, symbols.pop() if len(symbols) == 1 else "area")

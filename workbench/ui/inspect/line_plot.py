@@ -60,6 +60,6 @@ class LinePlot(QWidget):
         frames = np.flatnonzero(table.line == table.line[self._frame])
         along = np.hypot(*(table.xy[frames] - table.xy[frames[0]]).T)
         values = table.columns[1 + self.feature.currentIndex()].values[frames]
-        self.curve.setData(along, values, pen=colours().muted)
+        self.curve.setData(along, values, pen=self.plot.pen(colours().muted))
         sizes = np.where(frames == self._frame, 12, 6)
         self.points.setData(along, values, size=sizes, brush=colours().accent, data=frames)
