@@ -102,7 +102,7 @@ def test_a_name_in_another_encoding(command, rows, here):
     name = os.fsdecode(b"caf\xe9.png")
     shutil.copy("w1.png", name)
     assert rows("info", name)[0]["file"] == name
-    assert [command("info", name, *form)[0] for form in ([], ["--csv"])] == [0, 0]
+    assert "caf\\udce9.png" in command("info", name)[1]
 
 
 @pytest.mark.parametrize(

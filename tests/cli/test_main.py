@@ -75,6 +75,23 @@ def test_options_may_stand_between_paths(rows, here):
     assert [row["ppi"] for row in rows("info", "w1.png", "--ppi", "520", "w2.png")] == [520, 520]
 
 
+def test_a_path_may_start_with_a_dash(command, here):
+    (here / "w1.png").rename("-w.png")
+    assert command("info", "--", "-w.png")[0] == 0
+
+
+@posix
+def test_a_sheet_is_utf_8_in_any_locale_and_needs_no_error_stream(here):
+    names = ["指纹.png", os.fsdecode(b"caf\xe9.png")]  # neither exists
+    words = ["sh", "-c", '"$@" 2>&-', "sh", *WORKBENCH, "info", "--csv", *names]
+    done = subprocess.run(words, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, stdout=subprocess.PIPE)
+    assert [line.split(",")[0] for line in done.stdout.decode().splitlines()] == [
+        "file",
+        "指纹.png",
+        "caf\\udce9.png",
+    ]
+
+
 @pytest.fixture
 def long_batch(here):
     """A batch of 20,000 prints that has written its first row."""

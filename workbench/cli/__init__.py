@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 from workbench import __version__
 from workbench.failures import describe
@@ -39,16 +40,28 @@ def console() -> int:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin while libraries load
     if command in COMMANDS:
         gc.set_threshold(100_000)  # imports make many objects and no garbage
+    _prepare_streams()
     status = main()
     gc.freeze()  # nor is there any point in collecting at exit
     return status
 
 
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller, or started with pythonw
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file name need not fit the locale, nor be Unicode
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _parsed(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """Options may stand between paths, but argparse cannot combine that with `--`."""
+    return parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, or open the window if the first word names none."""
     words = list(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a file name need not fit the locale
     try:
         status = _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _open_window(words)
         sys.stdout.flush()
@@ -70,7 +83,7 @@ def _run_command(name: str, words: list[str]) -> int:
     command = import_module(f"workbench.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"workbench {name}", description=f"{COMMANDS[name]}.")
     command.configure(parser)
-    return command.run(parser.parse_intermixed_args(words))
+    return command.run(_parsed(parser, words))
 
 
 def _ppi(text: str) -> float:
@@ -91,7 +104,7 @@ def _open_window(words: list[str]) -> int:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files, folders or a case to open")
     parser.add_argument("--ppi", type=_ppi, metavar="N", help="resolution, in place of the files' own")
     parser.add_argument("--version", action="version", version=f"Fingerprint Workbench {__version__}")
-    args = parser.parse_intermixed_args(words)
+    args = _parsed(parser, words)
     if args.paths and not os.path.lexists(args.paths[0]):
         parser.error(f"{args.paths[0]} is neither a command nor a file or folder")
 

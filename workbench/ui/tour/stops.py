@@ -137,7 +137,7 @@ STOPS = (
     ),
     PrintStop(
         "Back-off",
-        "A plain impression shows less of the finger. Where the class is in doubt, a search takes in the next "
+        "A plain impression shows less of the finger. Where the class is in doubt, a search takes in other "
         "classes too. Drag Accepted error on the right to trade misses against the size of the search.",
         sample_path("T", 3),
         _backoff,
