@@ -41,6 +41,7 @@ def test_sheets_and_tables(command, enrolled):
 
 def test_removal_by_a_folder_that_is_gone_and_by_content(command, enrolled):
     shutil.rmtree("prints")
+    assert command("enrol", "g.db", "--remove", "")[0] == 1
     assert command("enrol", "g.db", "--remove", "print")[0] == 1
     assert command("enrol", "g.db", "--remove", "prints")[0] == 0
     assert [row["file"] for row in rows(command("enrol", "g.db", "--list", "--json")[1])] == ["=whorl'.png"]

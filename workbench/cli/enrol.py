@@ -29,6 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if bool(args.paths) == bool(args.list or args.remove):
         raise WorkbenchError("After the gallery, give either the prints to add, --remove PATH... or --list.")
+    if "" in (args.remove or ()):  # a shell variable that was not set must not mean this whole folder
+        raise WorkbenchError("A path to remove is empty.")
     gallery = Gallery(args.gallery, create=bool(args.paths))
     if args.list:
         return write_rows(map(_row, gallery.prints()), args.format, (*_PLACE, "backoff"))

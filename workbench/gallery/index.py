@@ -69,7 +69,7 @@ def _agreement(pairs: Array, count: int) -> float:
             along = cos * pairs[5, q] + sin * pairs[6, q] > np.float32(0.92)
             total += pairs[0, q] if near & along & (apart > 0) else np.float32(0)
         best = max(best, total + pairs[0, p])
-    return best
+    return float(best)
 
 
 @kernel

@@ -99,7 +99,7 @@ def search(
         return _run_cascade(gallery, probe.template, ids, cascade, workers, progress)
 
     found, others = scored(np.flatnonzero(fitting)), np.flatnonzero(~fitting)
-    if (found[:, 1] >= _CONVINCING).any():
+    if ((found[:, 1] >= _CONVINCING) & np.isfinite(found[:, 3])).any():
         others = others[:0]
     found = np.vstack([found, scored(others)])
 

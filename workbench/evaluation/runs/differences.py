@@ -134,7 +134,7 @@ def _changed_pairs(before: EarlierSet, current: SetReport) -> list[Case] | None:
     if not current.matching or before.accepted is None:
         return None
     matching, cases = current.matching, []
-    files = [current.set.file(entry) for entry in range(len(current.set.dataset.entries))]
+    files = current.set.files
     for row, (a, b) in enumerate(matching.pairs.entries.tolist()):
         pair, accepted = frozenset((files[a], files[b])), matching.route.accepted[row]
         if pair <= before.files and accepted != (pair in before.accepted):

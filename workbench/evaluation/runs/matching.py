@@ -145,9 +145,8 @@ class MatchingResults:
         _, first, counts = np.unique(fingers, return_index=True, return_counts=True)
         enrolled = first[counts > 1]
         probes = np.setdiff1d(np.flatnonzero(counts[fingers] > 1), enrolled)
-        row_of = np.zeros((len(fingers), len(fingers)), np.int32)
-        row_of[a, b] = row_of[b, a] = np.arange(len(a))
-        rows = row_of[np.ix_(probes, enrolled)]
+        lower, higher = np.minimum.outer(probes, enrolled), np.maximum.outer(probes, enrolled)
+        rows = np.searchsorted(a * len(fingers) + b, lower * len(fingers) + higher)  # the pairs are in order
         scores, mated = self.matchers[0].scores[rows], self.genuine[rows]
         missed = np.zeros_like(self.genuine)
         missed[rows[mated][~metrics.mate_is_first(scores, mated)]] = True

@@ -12,7 +12,7 @@ from workbench.evaluation.datasets import Dataset, read_datasets
 from workbench.evaluation.runs.pairs import matcher_version, score_set
 from workbench.evaluation.runs.prints import measure_prints
 from workbench.evaluation.runs.records import Run, RunSettings, SetRun
-from workbench.prints import Progress, no_progress
+from workbench.prints import CLASSES, Progress, no_progress
 
 _NEEDS = {
     "classification": "Classification needs a labels.csv with `file` and `class`, folders named by class, "
@@ -55,7 +55,8 @@ def evaluate(
 
 
 def _tasks(dataset: Dataset, settings: RunSettings) -> set[str]:
-    possible = {"classification": bool(dataset.labelled), "matching": dataset.has_mates}
+    has_classes = any(entry.label in CLASSES for entry in dataset.entries)
+    possible = {"classification": has_classes, "matching": dataset.has_mates}
     return {task for task in settings.tasks if possible[task]}
 
 

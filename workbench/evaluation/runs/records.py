@@ -1,6 +1,7 @@
 """What a run is given, and the scores that it keeps."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from workbench.classify import ClassifyParameters, Decision
@@ -59,10 +60,16 @@ class SetRun:
     votes: dict[int, Votes] | None  # for each labelled entry that did not fail
     pairs: Pairs | None
 
+    @cached_property
+    def files(self) -> list[str]:
+        """Each entry's path within the set."""
+        paths, folder = (entry.path for entry in self.dataset.entries), self.dataset.folder
+        return [
+            (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix() for path in paths
+        ]
+
     def file(self, entry: int) -> str:
-        """An entry's path within the set."""
-        path, folder = self.dataset.entries[entry].path, self.dataset.folder
-        return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+        return self.files[entry]
 
 
 @dataclass(frozen=True, eq=False)

@@ -90,11 +90,11 @@ class Report:
 
 def report_of(run: Run, progress: Progress = no_progress) -> Report:
     """Decide a run's stored scores under its settings."""
-    reports = []
+    reports: list[SetReport] = []
     for measured in run.sets:
         progress(f"{measured.name}: figures", len(reports) / len(run.sets))
         classes = None if measured.votes is None else ClassificationResults(measured, run.settings.decision)
-        matching = measured.pairs and MatchingResults(measured, measured.pairs, run.settings.cascade)
+        matching = MatchingResults(measured, measured.pairs, run.settings.cascade) if measured.pairs else None
         parts = [part for part in (classes, matching) if part]
         figures = [figure for part in parts for figure in part.figures()]
         views: list[Table | Chart] = [view for part in parts for view in part.tables()]
@@ -144,13 +144,13 @@ def _plain(figures: list[Figure]) -> dict[str, Any]:
 
 def _set_document(report: SetReport) -> dict[str, Any]:
     measured, classes, matching = report.set, report.classes, report.matching
-    notable = np.flatnonzero(matching.genuine | matching.route.accepted) if matching else []
+    notable = np.flatnonzero(matching.genuine | matching.route.accepted).tolist() if matching else []
     return {
         "name": measured.name,
         "folder": str(measured.dataset.folder),
         "notes": report.notes,
         "figures": _plain(report.figures),
-        "files": [measured.file(entry) for entry in range(len(measured.dataset.entries))],
+        "files": measured.files,
         "failures": {measured.file(entry): reason for entry, reason in measured.failures.items()},
         "prints": [classes.record(row) for row in range(len(classes.entries))] if classes else [],
         "pairs": [matching.record(row) for row in notable]

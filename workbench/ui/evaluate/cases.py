@@ -36,9 +36,9 @@ class CaseList(QWidget):
         self.title, self.hint = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.model = _Model(self)
         # A list view would lay out every one of a million rows.
-        self.view = view = QTableView(
-            accessibleName="Prints or pairs", wordWrap=False, tabKeyNavigation=False
-        )
+        self.view = view = QTableView(wordWrap=False)
+        view.setAccessibleName("Prints or pairs")
+        view.setTabKeyNavigation(False)
         view.setModel(self.model)
         view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)

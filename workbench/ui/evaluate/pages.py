@@ -29,7 +29,8 @@ class Pages(QTabWidget):
         self.tables = {name: TableView(scrolls=name in _LONG_TABLES) for name in _TABLES + _LONG_TABLES}
         self.charts = {name: ChartView() for name in _CHARTS}
         tables, charts = self.tables, self.charts
-        for view in (*tables.values(), *charts.values()):
+        views: list[TableView | ChartView] = [*tables.values(), *charts.values()]
+        for view in views:
             view.picked.connect(self.picked)
         for name in ("stage-1", "stage-2"):
             charts[name].plot.dragged.connect(thresholds.move_to)

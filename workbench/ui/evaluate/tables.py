@@ -17,7 +17,9 @@ class TableView(QWidget):
         self.table: Table | None = None
         self._scrolls = scrolls
         self.title = ElidedLabel("heading")
-        self.grid = grid = QTableWidget(wordWrap=False, tabKeyNavigation=False)
+        self.grid = grid = QTableWidget()
+        grid.setWordWrap(False)
+        grid.setTabKeyNavigation(False)
         grid.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         grid.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)

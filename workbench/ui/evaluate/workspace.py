@@ -177,7 +177,7 @@ class EvaluateWorkspace(QWidget):
 
         def work(progress: Progress) -> tuple[Report, Differences | None, Earlier]:
             report = report_of(run, progress)
-            return report, earlier and differences(earlier, report), earlier_from(report.document())
+            return report, differences(earlier, report) if earlier else None, earlier_from(report.document())
 
         self.shell.worker.submit(work, self._show, key=self, lane=Lane.LIST, title="Computing the figures")
 
@@ -210,7 +210,7 @@ class EvaluateWorkspace(QWidget):
         sources = [part.set.dataset.folder for part in report.sets] if report else []
         busy = f"Evaluating {', '.join(map(str, self.folders))}…"
         self.place.setText(busy if self._job else str(sources[self.sets.currentIndex()]) if sources else "")
-        self.empty.setText("Evaluating…" if self._job else _EMPTY)
+        self.empty.setText("Evaluating…" if self._job or self._run else _EMPTY)
         self.run_button.setText("Cancel" if self._job else "Run")
         self.export_button.setEnabled(bool(report))
         self.sets.setVisible(len(sources) > 1)

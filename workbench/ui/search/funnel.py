@@ -22,12 +22,12 @@ class Funnel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.counts = [label() for _ in _STEPS]
-        self._bars = [
-            QProgressBar(textVisible=False, maximumHeight=8, accessibleName=name) for name in _STEPS
-        ]
-        self.setLayout(grid := QGridLayout(verticalSpacing=4, horizontalSpacing=10))
+        self._bars = [QProgressBar(textVisible=False) for _ in _STEPS]
+        self.setLayout(grid := QGridLayout())
+        grid.setVerticalSpacing(4)
         grid.setContentsMargins(0, 0, 0, 0)
         for row, (name, meaning) in enumerate(_STEPS.items()):
+            self._bars[row].setMaximumHeight(8)
             for place, widget in enumerate((label(name, "muted"), self.counts[row], self._bars[row])):
                 widget.setToolTip(meaning)
                 grid.addWidget(widget, row, place)

@@ -44,7 +44,9 @@ class RecordTable(QTableView):
     current_changed = Signal()
 
     def __init__(self, name: str, columns: Columns) -> None:
-        super().__init__(accessibleName=name, wordWrap=False, tabKeyNavigation=False, showGrid=False)
+        super().__init__(wordWrap=False, showGrid=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self._model = _Model(columns, self)
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -74,5 +76,4 @@ class RecordTable(QTableView):
         return self.records[row] if row >= 0 else None
 
     def selected(self) -> list[Any]:
-        spans = self.selectionModel().selection()
-        return [self.records[row] for span in spans for row in range(span.top(), span.bottom() + 1)]
+        return [self.records[index.row()] for index in self.selectionModel().selectedRows()]

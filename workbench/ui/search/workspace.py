@@ -52,17 +52,14 @@ class SearchWorkspace(QWidget):
         self.probe, self.preview = Canvas("Select a print on the left."), Canvas("Select a candidate.")
         self.probe_name, self.preview_name = ElidedLabel("heading"), ElidedLabel("heading")
         self.funnel = Funnel()
-        self.candidates, self.enrolled = (
-            RecordTable("Candidates", _CANDIDATES),
-            RecordTable("Enrolled", _ENROLLED),
-        )
+        self.candidates = RecordTable("Candidates", _CANDIDATES)
+        self.enrolled = RecordTable("Enrolled", _ENROLLED)
         self.candidates.setSelectionMode(RecordTable.SelectionMode.SingleSelection)
-        self.in_full = QCheckBox("No pruning", toolTip="Run the cascade on every print. This is slow.")
+        self.in_full = QCheckBox("No pruning")
+        self.in_full.setToolTip("Run the cascade on every print. This is slow.")
         self.length = NumberBox("Candidates to list", 1, 200, 0, 5)
         self.length.show_value(SearchParameters.candidates)
-        self.filter = QLineEdit(
-            placeholderText="Filter by path", accessibleName="Filter", clearButtonEnabled=True
-        )
+        self.filter = QLineEdit(placeholderText="Filter by path", clearButtonEnabled=True)
         self.compare_button = button("Open in Compare", self.compare_candidate)
         self.remove_button = button("Remove…", self.ask_to_remove)
         self.tabs = QTabWidget()
@@ -76,12 +73,9 @@ class SearchWorkspace(QWidget):
         self.keeper.changed.connect(self._show_gallery)
         self.filter.textChanged.connect(self._list_enrolled)
         self.candidates.activated.connect(self.compare_candidate)
-        for signal in (
-            self.candidates.current_changed,
-            self.enrolled.current_changed,
-            self.tabs.currentChanged,
-        ):
-            signal.connect(self._preview)
+        self.candidates.current_changed.connect(self._preview)
+        self.enrolled.current_changed.connect(self._preview)
+        self.tabs.currentChanged.connect(self._preview)
         self._show_gallery()
         if (last := Path(window.settings.get("gallery", ""))).is_file():
             self.open_gallery(last)
@@ -98,19 +92,13 @@ class SearchWorkspace(QWidget):
         )
         bar.setStretch(2, 1)
         controls = row(label("List"), self.length, self.in_full, None, self.compare_button)
-        self.tabs.addTab(
-            panel(column(self.state, self.funnel, self.candidates, controls, margin=8, spacing=10)),
-            "Candidates",
-        )
-        self.tabs.addTab(
-            panel(column(row(self.filter, self.remove_button), self.enrolled, margin=8)), "Enrolled"
-        )
+        found = column(self.state, self.funnel, self.candidates, controls, margin=8, spacing=10)
+        held = column(row(self.filter, self.remove_button), self.enrolled, margin=8)
+        self.tabs.addTab(panel(found), "Candidates")
+        self.tabs.addTab(panel(held), "Enrolled")
         prints = panel(column(self.probe_name, self.probe, self.preview_name, self.preview, margin=8))
-        self.setLayout(
-            layout := column(
-                bar, self.shell.split("search", prints, self.tabs, sizes=(420, 730), grows=1), spacing=0
-            )
-        )
+        body = self.shell.split("search", prints, self.tabs, sizes=(420, 730), grows=1)
+        self.setLayout(layout := column(bar, body, spacing=0))
         layout.setStretch(1, 1)
         self.shell.adopt(self.probe)
         self.shell.adopt(self.preview)
@@ -247,7 +235,7 @@ class SearchWorkspace(QWidget):
         self.compare_button.setEnabled(bool(self.candidates.current()))
         self.preview_name.setText(f"Enrolled: {chosen.source.name}" if chosen else "Enrolled")
         self.shell.worker.drop(key)
-        self.preview.show_entry(entry := chosen and Entry(chosen.source.name))
+        self.preview.show_entry(entry := Entry(chosen.source.name) if chosen else None)
         if not (chosen and entry):
             return
 
