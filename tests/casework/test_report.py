@@ -14,7 +14,7 @@ def reported(desk, command):
     desk.case.close()
     assert command("report", desk.case.path)[0] == 0
     pages = PdfReader(desk.case.path.with_suffix(".pdf")).pages
-    return " ".join(" ".join(page.extract_text() for page in pages).split())
+    return " ".join(" ".join(page.extract_text() for page in pages).replace("\0", "").split())
 
 
 def test_users_text_appears_literally_in_any_script(desk, command):

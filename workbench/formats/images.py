@@ -5,11 +5,12 @@ import warnings
 from functools import partial
 from importlib import import_module
 from itertools import count
+from typing import Any, Literal
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from workbench.formats.entries import Entry, Listing, check_record_count, stated
+from workbench.formats.entries import Entry, Listing, check_record_count, cut, stated
 from workbench.formats.kinds import kind_of
 from workbench.prints import Array, Print
 
@@ -22,8 +23,10 @@ _QUARTER_TURNS = (5, 6, 7, 8)  # EXIF orientations that swap the axes
 
 def listing(data: bytes) -> Listing:
     image = _open(data)
+    if image.format == "JPEG2000" and image.mode == "L":
+        return Listing([Entry(*image.size, partial(_jpeg_2000, image, data))])
     if image.format != "TIFF":
-        return Listing([Entry(*image.size, partial(_print, image, data))])
+        return Listing([Entry(*image.size, partial(_print, image))])
     pages = Listing([])
     for page in count():
         try:
@@ -31,11 +34,22 @@ def listing(data: bytes) -> Listing:
         except EOFError:
             break
         check_record_count(page + 1)
+        _check_directory(image, data)
         if page and image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
             pages.skipped.append(f"page {page + 1} (a thumbnail)")
         else:
-            pages.entries.append(Entry(*image.size, partial(_page, data, page)))
+            pages.entries.append(Entry(*image.size, partial(_page, image, page)))
     return pages
+
+
+def _check_directory(image: Any, data: bytes) -> None:
+    """Pillow takes a TIFF directory that is cut short for the last one, and would drop the later pages."""
+    start = image.tag_v2.offset
+    order: Literal["little", "big"] = "little" if data[:1] == b"I" else "big"
+    count_size, tag_size, link_size = (8, 20, 8) if b"+" in data[2:4] else (2, 12, 4)
+    tags = int.from_bytes(cut(data, start, count_size), order)
+    if int.from_bytes(cut(data, start + count_size + tags * tag_size, link_size), order) != image.tag_v2.next:
+        raise ValueError("a page's tags are not all there")
 
 
 def _open(data: bytes) -> Image.Image:
@@ -46,13 +60,21 @@ def _open(data: bytes) -> Image.Image:
     return getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")(io.BytesIO(data))
 
 
-def _page(data: bytes, page: int) -> Print:
-    image = _open(data)
+def _page(image: Image.Image, page: int) -> Print:
     image.seek(page)
-    return _print(image, data)
+    return _print(image)
 
 
-def _print(image: Image.Image, data: bytes) -> Print:
+def _jpeg_2000(header: Image.Image, data: bytes) -> Print:
+    """By OpenCV, since Pillow keeps the GIL for this format: seconds, for a whole card."""
+    import cv2
+
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE)
+    return _print(header) if pixels is None else Print(pixels, **stated(*header.info.get("dpi", (0, 0))))
+
+
+def _print(image: Image.Image) -> Print:
     ppi_x, ppi_y = map(float, image.info.get("dpi", (0, 0)))
     if image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS:
         ppi_x, ppi_y = ppi_y, ppi_x

@@ -58,16 +58,21 @@ def fingers(whole: Print) -> list[Print]:
         return [whole]
     if scale != (1, 1):
         image = cv2.resize(image, None, fx=scale[0], fy=scale[1], interpolation=cv2.INTER_AREA)
-    patches = _patches(_ridge_blocks(image))
-    tips = _fingertips(patches, image) if len(patches) > 1 else []
+    solid, parted = _ridge_blocks(image)
+    tips = _fingertips(_patches(solid), image)
     if not tips:
         return [whole]
+    tips = max(tips, _fingertips(_patches(parted), image), key=len)
     block = BLOCK / scale[0], BLOCK / scale[1]
     return [_cut(whole, tips, number, block) for number in range(len(tips))]
 
 
-def _ridge_blocks(image: Array) -> Array:
-    """uint8, 1 where detail as fine as ridges outweighs both the paper's grain and broad pen strokes."""
+def _ridge_blocks(image: Array) -> tuple[Array, Array]:
+    """Two uint8 masks: 1 where detail as fine as ridges outweighs the paper's grain and broad pen strokes.
+
+    The first bridges creases and scars, so one finger stays whole. The second keeps the narrow upright gaps
+    between fingers, and is used once the first has shown that there are several.
+    """
     rows, columns = (side // BLOCK for side in image.shape)
     half = cv2.pyrDown(image[: rows * BLOCK, : columns * BLOCK])
     smooth = cv2.blur(half, (5, 5))
@@ -76,7 +81,9 @@ def _ridge_blocks(image: Array) -> Array:
         for a, b in ((half, smooth), (smooth, cv2.blur(smooth, (9, 9))))
     )
     ridged = cv2.medianBlur(fine - 0.9 * broad, 5)
-    return (ridged > max(0.8, 0.1 * ridged.max())).astype(np.uint8)
+    solid = ridged > max(0.8, 0.1 * ridged.max())
+    gap = cv2.blur(fine, (1, 3)) < 0.55 * cv2.blur(fine, (7, 3))
+    return solid.astype(np.uint8), (solid & ~gap).astype(np.uint8)
 
 
 def _patches(mask: Array) -> list[_Patch]:
@@ -131,6 +138,8 @@ def _patch(blocks: Array) -> _Patch:
 
 def _fingertips(patches: list[_Patch], image: Array) -> list[_Patch]:
     """In reading order."""
+    if len(patches) < 2:
+        return []
     flows = {patch: _flow(patch, image) for patch in patches if patch.area >= _LEAST_AREA_MM2}
     ridged = sorted((patch for patch in flows if flows[patch][0] > 0.3), key=lambda patch: patch.y)
     tips = [patch for patch in ridged if not any(_is_joint(patch, top, flows[patch][1]) for top in ridged)]

@@ -59,7 +59,7 @@ def draw_charts(paper: Paper, charts: Sequence[Chart]) -> None:
 
 
 def _picture(paper: Paper, chart: Chart, corner: Array, box: Box) -> None:
-    picture = image_of(chart.pixels, chart.shapes, box, _PIXELS / box[2], pen=1.9)
+    picture = image_of(chart.pixels, chart.shapes, box, _PIXELS / box[2], pen=2.6)
     paper.image(Image.fromarray(picture), *corner.tolist(), SIDE, SIDE)
     paper.set_draw_color(RULE)
     paper.set_line_width(0.2)

@@ -44,8 +44,9 @@ class Paper(FPDF):
         """Shaping is slow, so it is on only for `texts` in scripts that join or run right to left."""
         self.set_font(_TEXT, "B" if bold else "", size)
         self.set_text_color(grey)
-        shaped = any("\u0590" <= each <= "\u0eff" for text in texts for each in text)
-        self.set_text_shaping(shaped, **({"direction": "ltr"} if shaped else {}))  # type: ignore[arg-type]
+        letters = set().union(*texts)
+        script = "Deva" if any("\u0900" <= each <= "\u097f" for each in letters) else None  # even after Latin
+        self.set_text_shaping(any("\u0590" <= each <= "\u0eff" for each in letters), None, "ltr", script)
 
     def paragraph(self, text: str, size: float = 9.5, bold: bool = False, grey: int = 0) -> None:
         self.style(size, bold, grey, [text])

@@ -13,7 +13,7 @@ _OVERRUN = -1
 
 
 def coefficients(stream: Stream, shapes: list[tuple[int, int]]) -> Iterator[Array]:
-    """The 64 subbands in order, each float32 of its shape."""
+    """The subbands in order, each float32 of its shape."""
     coded = [band < _CODED_SUBBANDS and stream.bins[band, 0] != 0 for band in range(len(shapes))]
     sizes = [rows * columns * used for (rows, columns), used in zip(shapes, coded, strict=True)]
     ends = np.cumsum(sizes)

@@ -48,13 +48,17 @@ class MarkupPanel(QWidget):
         markup = self.binding.desk.markup(self.binding.id_of(entry)) if entry else Markup()
         choose(self.pattern, markup.pattern)
         choose(self.value, markup.value)
-        verdict = entry.verdict if entry else None
-        self.machine_class.setText(CLASS_NAMES.get(verdict.top or "", "don't know") if verdict else "none")
+        self.show_class()
         counts = Counter(mark.origin for mark in self.binding.marks(entry)) + Counter(
             deleted=len(markup.deleted)
         )
         self.counts.setText(", ".join(f"{count} {origin}" for origin, count in counts.items()) or "none")
         self.notes.show_saved(entry, markup.notes, partial(self._write_notes, entry) if entry else None)
+
+    def show_class(self) -> None:
+        entry = self.binding.session.current
+        verdict = entry.verdict if entry else None
+        self.machine_class.setText(CLASS_NAMES.get(verdict.top or "", "don't know") if verdict else "none")
 
     def _annotate(self, entry: Entry | None, action: str, **changes: Any) -> None:
         self.binding.desk.annotate(self.binding.editable(entry, marking=False), action, **changes)

@@ -41,8 +41,9 @@ class Casework(QObject):
         self.conclusion.hide()
         self.pairs: PairsPanel | None = None
         self._compare: Any = None
+        self._measured: object = None
         self._overlays: list[Overlay] = []
-        self._panels_due = QTimer(self, singleShot=True, interval=0)  # after the canvas has shown an edit
+        self._panels_due = QTimer(self, singleShot=True)
         self._panels_due.timeout.connect(self._refresh_panels)
         inspect = window.workspace("inspect")
         inspect.add_panel("Markup", scrolling(self.markup))
@@ -51,7 +52,7 @@ class Casework(QObject):
         window.workspace_built.connect(self._workspace_built)
         self.binding.changed.connect(self._refresh)
         self.editor.changed.connect(self._refresh_overlays)
-        window.session.decision_changed.connect(self._panels_due.start)
+        window.session.decision_changed.connect(self.markup.show_class)
         self._refresh()
 
     def _equip(self, workspace: Any, canvases: list) -> None:
@@ -66,7 +67,7 @@ class Casework(QObject):
             workspace.add_panel("Pairs", self.pairs)
             workspace.add_panel("Conclusion", scrolling(self.conclusion))
             self.conclusion.show()
-            workspace.compared.connect(self._panels_due.start)
+            workspace.compared.connect(self._compared)
             self._equip(workspace, list(workspace.canvases))
             self._refresh()
 
@@ -138,7 +139,13 @@ class Casework(QObject):
         if self._compare:
             self._compare.set_score_hidden(self.binding.score_is_hidden())
         self._refresh_overlays()
-        self._panels_due.start()
+        self._panels_due.start(0)  # after the canvas has shown the edit
+
+    def _compared(self) -> None:
+        """A dragged threshold changes the decision at each step, but not the pairs."""
+        if self._compare.measured is not self._measured:
+            self._measured = self._compare.measured
+            self._panels_due.start(0)
 
     def _refresh_overlays(self) -> None:
         for overlay in self._overlays:
