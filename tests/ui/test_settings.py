@@ -32,6 +32,14 @@ def test_a_wrong_value_gives_way_to_its_default(tmp_path):
     assert settings.record("ridges", RidgeParameters()) == RidgeParameters()
 
 
+def test_two_windows_keep_each_other_s_changes(tmp_path):
+    first, second = Settings(tmp_path), Settings(tmp_path)
+    first.set("theme", "dark")
+    second.set("layers", [])
+    assert first.save() and second.save()
+    assert Settings(tmp_path).get("theme", "") == "dark"
+
+
 def test_an_unwritable_folder_is_reported(tmp_path):
     (tmp_path / "file").touch()
     assert not Settings(tmp_path / "file" / "folder").save()

@@ -96,6 +96,28 @@ def test_results_leave_memory_and_return_with_their_corrections(window, open_sam
     assert first.analysis.minutiae.xy == pytest.approx(np.array([(150, 200)]))
 
 
+def test_an_image_without_ridges_shows_again_after_leaving_memory(window, open_samples, settle, monkeypatch):
+    monkeypatch.setattr(scheduler, "MEMORY_BUDGET", 0)
+    blank = window.session.add_print(workbench.Print(np.full((200, 200), 255, np.uint8)))
+    window.session.select(*open_samples("W3"))
+    settle()
+    assert blank.print is None
+    window.session.select(blank)
+    settle()
+    assert blank.print and "No friction ridges" in blank.error
+
+
+def test_the_adjust_panel_opens_on_screen_and_works_by_keyboard(window, open_samples, qtbot):
+    open_samples("W3")
+    window.setGeometry(window.screen().availableGeometry())
+    qtbot.keyClick(window, Qt.Key.Key_J, Qt.KeyboardModifier.ControlModifier)
+    popup = window.workspace("inspect").controls.popup
+    assert popup.isVisible() and window.screen().availableGeometry().contains(popup.geometry())
+    qtbot.keyClick(popup.focusWidget(), Qt.Key.Key_PageUp)
+    assert window.active_canvas().adjustments.describe() == "brightness +0.10"
+    popup.close()
+
+
 def test_a_late_result_never_lands_on_the_next_print(window, settle, qapp):
     first, second = window.session.add_files(str(sample_path(pattern)) for pattern in "LW")
     while first.print is None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QMessageBox
 
 from workbench import __version__
@@ -21,7 +21,7 @@ _ON_THE_CANVAS = {
     "Pan": "Drag, or the arrow keys",
     "Zoom": "Wheel",
     "A feature's numbers": "Hover over it",
-    "Move a threshold": "Drag its line, or type its value",
+    "Previous and next print": "Page Up, Page Down",
 }
 
 
@@ -69,13 +69,18 @@ def show_keys(window: MainWindow) -> None:
     """List every shortcut of the menus."""
     form = QFormLayout(horizontalSpacing=24)
     form.setContentsMargins(16, 12, 16, 12)
-    keys = {
-        action.text().replace("&", ""): action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        for action in window.findChildren(QAction)
-        if not action.shortcut().isEmpty()
-    }
-    for command, key in (_ON_THE_CANVAS | keys).items():
-        form.addRow(label(command), label(key, "muted"))
+    groups = {"On the canvas": _ON_THE_CANVAS}
+    for title, menu in window.menus.menus.items():
+        native = QKeySequence.SequenceFormat.NativeText
+        keys = {
+            action.text().replace("&", ""): action.shortcut().toString(native) for action in menu.actions()
+        }
+        groups[title] = {command: key for command, key in keys.items() if key}
+    for title, keys in groups.items():
+        if keys:
+            form.addRow(label(title, "heading"))
+        for command, key in keys.items():
+            form.addRow(label(command), label(key, "muted"))
     dialog = QDialog(window, windowTitle="Keys and mouse")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(column(area := scrolling(panel(form))))

@@ -50,11 +50,13 @@ class Entry:
 
     # Small results, which stay.
     error: str = ""
+    failed_step: int = 0  # the scheduler's step that gave the error; earlier ones can be done again
     stamp: tuple[int, int] | None = None  # of its file when it was read
     skipped: tuple[str, ...] = ()  # records of its file that are not read
     thumbnail: Array | None = None
     resolution: Resolution | None = None
     quality: float | None = None
+    template_size: int | None = None  # its minutiae, if it has no image
     lean_scores: Scores | None = None  # without features and evidence
     scored_with: Options | None = None
     decision: Decision | None = None

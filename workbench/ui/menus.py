@@ -199,8 +199,8 @@ class Menus:
         for number, name in enumerate(registry.WORKSPACES, 1):
             self.add("Go", f"&{name.capitalize()}", partial(window.show_workspace, name), f"Ctrl+{number}")
         self.separate("Go")
-        self.add("Go", "&Previous print", lambda: window.choose(window.session.neighbour(-1)), "PgUp")
-        self.add("Go", "&Next print", lambda: window.choose(window.session.neighbour(1)), "PgDown")
+        self.add("Go", "&Previous print", lambda: window.choose(window.session.neighbour(-1)), "Ctrl+PgUp")
+        self.add("Go", "&Next print", lambda: window.choose(window.session.neighbour(1)), "Ctrl+PgDown")
         self.add("Go", "The &list of prints", window.prints.setFocus, "Shift+F6")
         self.add("Go", "The can&vas", self._on_canvas(lambda canvas: canvas.setFocus()), "F6")
         self.separate("Go")

@@ -35,6 +35,8 @@ def summary(session: Session, entry: Entry) -> tuple[str, str]:
     quality = "" if entry.quality is None else f"Quality {100 * entry.quality:.0f}"
     if entry.error:
         return ("Unreadable" if entry.thumbnail is None else "No class"), quality
+    if entry.template_size is not None:
+        return "Template", f"{entry.template_size} minutiae"
     verdict = entry.verdict if session.scheduler.is_listed(entry) else None
     if verdict is None:
         return "…", ""
@@ -95,10 +97,12 @@ class _Row(QStyledItemDelegate):
         pattern, quality = summary(self.view.session, entry)
         height = option.fontMetrics.height()
         line = QRect(QPoint(frame.right() + 8, box.center().y() - 3 * height // 2 + 1), box.bottomRight())
+        of_several = " #" in entry.name  # the end tells the prints of one file apart
+        elide = Qt.TextElideMode.ElideLeft if of_several else Qt.TextElideMode.ElideMiddle
         pattern_colour = theme.warning if entry.error else theme.accent
         for text, colour in ((entry.name, theme.text), (pattern, pattern_colour), (quality, theme.muted)):
             painter.setPen(QColor(colour))
-            elided = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, line.width() - 3)
+            elided = option.fontMetrics.elidedText(text, elide, line.width() - 3)
             painter.drawText(line, Qt.TextFlag.TextSingleLine, elided)
             line.setTop(line.top() + height)
         painter.restore()

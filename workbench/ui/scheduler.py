@@ -41,13 +41,13 @@ class Scheduler:
 
     def step_of(self, entry: Entry) -> Step:
         """What the entry needs next for all its results to be in memory and up to date."""
-        if entry.error:
-            return Step.DONE
         if entry.print is None:
-            return Step.READ
-        if entry.analysis is None or entry.analysis.parameters != self.session.options.ridges:
-            return Step.ANALYSE
-        return Step.DONE if entry.scores and self.is_listed(entry) else Step.CLASSIFY
+            step = Step.READ
+        elif entry.analysis is None or entry.analysis.parameters != self.session.options.ridges:
+            step = Step.ANALYSE
+        else:
+            step = Step.DONE if entry.scores and self.is_listed(entry) else Step.CLASSIFY
+        return Step.DONE if entry.error and step >= entry.failed_step else step
 
     def is_listed(self, entry: Entry) -> bool:
         """Whether its row in the list is up to date."""
@@ -176,7 +176,7 @@ class Scheduler:
             entry.forget_scores()
         else:
             entry.forget_results()
-        entry.error = message
+        entry.error, entry.failed_step = message, step
         self.session.announce(entry)
 
     def _pause(self, lane: Lane) -> None:

@@ -95,6 +95,8 @@ class Session(QObject):
 
         entry.print, entry.thumbnail, entry.skipped = opened.print, opened.thumbnail, opened.skipped
         entry.finger, entry.stamp, entry.unopened = finger_of(opened.print), opened.stamp, False
+        if not opened.print.has_image:
+            entry.template_size = len(opened.print.minutiae or ())
         if not opened.others:
             return
         prints = (opened.print, *opened.others)
@@ -239,4 +241,4 @@ class Session(QObject):
 def _part_name(index: int, finger: int | None, label: str = "", numbered: bool = False) -> str:
     """What tells one print of a file from the others."""
     number = f" #{index + 1}" if index or numbered else ""
-    return number + (f".{finger}" if finger else "") + (f" {label}" if label else "")
+    return number + (f" {label}" if label else f" finger {finger}" if finger else "")

@@ -23,6 +23,7 @@ class Settings:
         self.path = self.folder / "settings.json"
         self.problem = ""  # why the file was not used
         self._values: dict[str, Any] = {}
+        self._changes: dict[str, Any] = {}
         try:
             self._values = self._read()
         except (FileNotFoundError, NotADirectoryError):
@@ -54,12 +55,13 @@ class Settings:
             return default
 
     def set(self, key: str, value: Any) -> None:
-        self._values[key] = value
+        self._values[key] = self._changes[key] = value
 
     def save(self) -> bool:
-        """Write the file whole or not at all. False if it cannot be written."""
-        with suppress(OSError):
+        """Add our changes to the file, which another window may have written. False if that fails."""
+        with suppress(OSError, ValueError):
             self.folder.mkdir(parents=True, exist_ok=True)
+            self._values = self._read() | self._changes
         file = QSaveFile(str(self.path))
         text = json.dumps(self._values | {"version": FORMAT_VERSION}, indent=1)
         return file.open(QSaveFile.OpenModeFlag.WriteOnly) and file.write(text.encode()) > 0 and file.commit()

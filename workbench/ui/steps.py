@@ -43,7 +43,16 @@ def open_print(entry: Entry) -> Opened:
         prints = [each for each in found if entry.finger in (None, finger_of(each))][:1]
     if not prints:
         raise FormatError("The file has changed, and no longer holds this finger.")
-    return Opened(prints[0], thumbnail(prints[0].pixels), prints[1:], skipped, stamp)
+    return Opened(prints[0], _likeness(prints[0]), prints[1:], skipped, stamp)
+
+
+def _likeness(impression: Print) -> Array:
+    """A template's thumbnail shows its minutiae as dots."""
+    small = thumbnail(impression.pixels)
+    if impression.minutiae and not impression.has_image:
+        for x, y in (impression.minutiae.xy * small.shape[1] / impression.width).astype(int).tolist():
+            cv2.circle(small, (x, y), 2, 60, cv2.FILLED)
+    return small
 
 
 def thumbnail(pixels: Array) -> Array:

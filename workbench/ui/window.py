@@ -207,6 +207,13 @@ class MainWindow(QMainWindow):
 
     # Events
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The page keys step through the prints, unless a table or a slider took them."""
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.choose(self.session.neighbour(1 if event.key() == Qt.Key.Key_PageDown else -1))
+        else:
+            super().keyPressEvent(event)
+
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_H and not event.isAutoRepeat():
             self.menus.hide_overlays.setChecked(False)

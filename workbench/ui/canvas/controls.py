@@ -72,9 +72,12 @@ class ViewControls(QWidget):
         self._show_zoom()
 
     def _open(self) -> None:
-        corner = self.mapToGlobal(self.rect().bottomRight())
         self.popup.adjustSize()
-        self.popup.move(corner.x() - self.popup.width(), corner.y() + 4)
+        room, place = self.screen().availableGeometry(), self.popup.rect()
+        place.moveTopRight(self.mapToGlobal(self.rect().bottomRight()))
+        if place.bottom() > room.bottom():
+            place.moveBottom(self.mapToGlobal(self.rect().topRight()).y())
+        self.popup.move(max(place.left(), room.left()), place.top())
         self.popup.show()
         self.popup.sliders["brightness"].setFocus()
 

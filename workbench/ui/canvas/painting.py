@@ -6,7 +6,17 @@ from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QTransform,
+    qGray,
+)
 from shiboken6 import wrapInstance
 
 from workbench.layers.geometry import OUTLINES
@@ -17,6 +27,7 @@ from workbench.prints import Array
 from workbench.ui.canvas.viewport import mapped
 
 _HALO = QColor(*HALO)
+_LIGHT_HALO = QColor(255, 255, 255, 230)  # for dark colours, which a dark halo loses on black ridges
 _FULL_PEN_FROM = 9.0  # px. Smaller markers have finer outlines
 
 
@@ -89,7 +100,8 @@ def paint_symbol(
     for stroke in OUTLINES[symbol]:
         path.addPolygon(QPolygonF([at + QPointF(x, y) for x, y in (stroke * size).tolist()]))
     weight = min(1.0, size / _FULL_PEN_FROM)
-    for ink, width in ((_HALO, MARKER_PEN + 2 * HALO_WIDTH), (QColor(*colour), MARKER_PEN)):
+    halo = _HALO if qGray(*colour[:3]) > 140 else _LIGHT_HALO
+    for ink, width in ((halo, MARKER_PEN + 2 * HALO_WIDTH), (QColor(*colour), MARKER_PEN)):
         painter.strokePath(path, QPen(ink, width * weight, j=Qt.PenJoinStyle.RoundJoin))
     if filled:
         painter.fillPath(path, QColor(*colour))

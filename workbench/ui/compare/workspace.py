@@ -72,6 +72,7 @@ class CompareWorkspace(QWidget):
         session.pair_changed.connect(self._pair_changed)
         session.entry_changed.connect(self._entry_changed)
         session.cascade_changed.connect(self.refresh)
+        session.options_changed.connect(self.refresh)
         self.sides[0].chosen.connect(lambda entry: session.set_pair(entry, session.pair[1]))
         self.sides[1].chosen.connect(lambda entry: session.set_pair(session.pair[0], entry))
         self.result.overlays_changed.connect(self._show_overlays)
@@ -137,7 +138,10 @@ class CompareWorkspace(QWidget):
     def refresh(self) -> None:
         for side, entry in zip(self.sides, self.session.pair, strict=True):
             side.show_entry(entry)
-        a, b = (entry.analysis if entry else None for entry in self.session.pair)
+        analyses = (entry.analysis if entry else None for entry in self.session.pair)
+        a, b = (
+            each if each and each.parameters == self.session.options.ridges else None for each in analyses
+        )
         if (source := (a, b, self.session.cascade.preset)) != self._source:
             self._source = source
             self._measure(*source)
