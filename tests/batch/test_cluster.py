@@ -40,6 +40,13 @@ def test_a_cluster_gives_what_local_threads_give(cluster, command, monkeypatch, 
     assert command(name, *files, "--json", "--scheduler", cluster[0])[:2] == local[:2]
 
 
+def test_workers_with_other_models_are_refused(cluster, command, monkeypatch):
+    monkeypatch.setattr("workbench.batch.workers.model_version", lambda: "retrained here")
+    status, out, err = command("info", sample_path("W"), "--scheduler", cluster[0])
+    assert (status, out) == (1, "")
+    assert "another version" in err
+
+
 def test_results_are_the_same_when_a_worker_is_killed(cluster):
     address, processes = cluster
     files = list(map(os.fspath, sample_paths()))

@@ -1,13 +1,16 @@
 """A pool of local threads or of Dask workers, behind one ordered `map`."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Self, TypeVar
 
+from workbench import __version__
 from workbench.errors import WorkbenchError
+from workbench.models import model_version
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,6 +30,11 @@ def hold_libraries_to_one_thread() -> None:
 
     cv2.setNumThreads(1)
     threadpool_limits(1, user_api="blas")
+
+
+def _edition() -> tuple[str, str]:
+    """Results can be mixed only between machines that agree on this."""
+    return __version__, model_version()
 
 
 class Workers:
@@ -51,14 +59,17 @@ class Workers:
             from distributed import Client
         except ImportError:
             raise WorkbenchError("A cluster needs Dask: pip install 'dask[distributed]'") from None
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs what we report
         try:
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
             self._cleanup.callback(client.close)
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        except (OSError, ValueError) as error:
+            client.run(hold_libraries_to_one_thread)
+            if set(client.run(_edition).values()) != {_edition()}:
+                raise ValueError("its workers have another version of the workbench or of its models")
+        except (OSError, ValueError, ImportError) as error:
             self._cleanup.close()
-            raise WorkbenchError(f"Cannot use the Dask scheduler at {address}: {error}") from error
-        client.run(hold_libraries_to_one_thread)
+            raise WorkbenchError(f"Cannot use the Dask cluster at {address}: {error}") from error
         self.cores = sum(client.nthreads().values())
         return client.get_executor(pure=False)
 
@@ -72,6 +83,8 @@ class Workers:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
+        except CancelledError as error:
+            raise WorkbenchError("The cluster's scheduler went away before the work was done.") from error
         finally:
             for future in pending:
                 future.cancel()

@@ -9,7 +9,7 @@ from workbench.classify import TITLES, Decision, classify, model_set
 from workbench.cli.options import add_batch, add_settings, names_from, over_prints
 from workbench.cli.output import Row, row_of, write_rows
 from workbench.prints import CLASSES, Print
-from workbench.ridges import analyse
+from workbench.ridges import RidgeParameters, analyse
 
 _SETTINGS = ("priors", "fusion", "backoff", "accepted_error")
 _COLUMNS = (
@@ -42,10 +42,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _classify(decision: Decision, models: Path | None, impression: Print) -> Row:
-    trained = model_set(models)
-    result = classify(
-        analyse(impression, trained.ridge_parameters), trained.parameters, decision, models=models
-    )
+    parameters = model_set(models).ridge_parameters if models else RidgeParameters()
+    result = classify(analyse(impression, parameters), decision=decision, models=models)
     return {
         "likelihoods": result.likelihoods,
         "posterior": result.posterior,

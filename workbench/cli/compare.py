@@ -22,7 +22,8 @@ from workbench.ridges import analyse
 _FIELDS = ("ms", "mo", "score", "stage", "decision", "fmr")
 _COLUMNS = ("a", "b", *_FIELDS, "a_index", "b_index", "a_finger", "b_finger", "file", "index")
 _THRESHOLDS = ("low", "high", "threshold", "alone")
-_CHUNK = 4096  # pairs in one call of the matcher
+_CHUNK_ROWS = 16  # a template is packed, and perhaps sent, once for about this many pairs
+_MOST_PAIRS = 65_536  # in one chunk
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -74,8 +75,9 @@ def _pair_chunks(count: int, split: int | None) -> Iterator[Array]:
     first_partner = rows + 1 if split is None else np.full_like(rows, split)
     ends = np.cumsum(count - first_partner)
     total = int(ends[-1]) if len(ends) else 0
-    for start in range(0, total, _CHUNK):
-        serial = np.arange(start, min(start + _CHUNK, total))
+    size = min(max(_CHUNK_ROWS * count, 1), _MOST_PAIRS)
+    for start in range(0, total, size):
+        serial = np.arange(start, min(start + size, total))
         row = np.searchsorted(ends, serial, side="right")
         yield np.column_stack([row, count - (ends[row] - serial)])
 
