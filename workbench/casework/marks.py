@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from math import dist
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ import cv2
 import numpy as np
 
 from workbench.layers.geometry import bearing
-from workbench.prints import WORKING_PPI, Array, Minutiae, MinutiaKind, Print, SingularPoint
+from workbench.prints import WORKING_PPI, Array, Minutiae, Print, SingularPoint
 from workbench.ridges.records import Analysis
 
 Point = tuple[float, float]
@@ -86,12 +87,13 @@ class Markup:
     def features(self) -> tuple[Minutiae, tuple[SingularPoint, ...]]:
         """The marks within the region, as the matcher and the classifiers take them."""
         marks = self.marks or ()
-        marks = tuple(mark for mark, kept in zip(marks, _within(self.region, marks), strict=True) if kept)
+        if self.region:
+            marks = tuple(compress(marks, _within(self.region, marks)))
         minutiae = [mark for mark in marks if mark.is_minutia]
         return Minutiae.of(
             [mark.xy for mark in minutiae],
             [mark.angle for mark in minutiae],
-            [MinutiaKind(MINUTIA_KINDS.index(mark.kind)) for mark in minutiae],
+            [MINUTIA_KINDS.index(mark.kind) for mark in minutiae],
             [mark.reliability for mark in minutiae],
         ), tuple(
             SingularPoint("core" if mark.kind == "core" else "delta", *mark.xy, mark.angle, mark.reliability)
@@ -164,7 +166,7 @@ def machine_pairs(
 
 def _within(region: Sequence[Point], marks: Sequence[Mark]) -> list[bool]:
     corners = np.array(region, np.float32)
-    return [not region or cv2.pointPolygonTest(corners, mark.xy, False) >= 0 for mark in marks]
+    return [cv2.pointPolygonTest(corners, mark.xy, False) >= 0 for mark in marks]
 
 
 def confined(region: Sequence[Point], whole: Print) -> Print:

@@ -55,7 +55,7 @@ def _describe(marks: Sequence[Mark], index: int) -> str:
     )
 
 
-def mark_shapes(marks: Iterable[Mark], ppi: float, letters: bool = True) -> list[Shape]:
+def mark_shapes(marks: Iterable[Mark], ppi: float) -> list[Shape]:
     groups: dict[tuple[str, str, str], list[Mark]] = defaultdict(list)
     for mark in marks:
         groups[mark.kind, mark.colour, mark.origin].append(mark)
@@ -68,15 +68,15 @@ def mark_shapes(marks: Iterable[Mark], ppi: float, letters: bool = True) -> list
         shapes.append(Markers(xy, SYMBOLS[kind], colour, size, origin == "manual", describe))
         if origin == "corrected":
             shapes.append(Markers(xy, "circle", colour, size + 9))
-        if letters and own and name != "green":
+        if own and name != "green":
             shapes.append(Labels(xy, (name[0].upper(),) * len(group), colour))
     return shapes
 
 
 def numbered(marks: Sequence[Mark]) -> list[Shape]:
-    """One print's side of the charted pairs. The space leaves room for a mark's letter."""
+    """One print's side of the charted pairs."""
     xy = positions(marks)
-    texts = tuple(f"    {number}" for number in range(1, len(marks) + 1))
+    texts = tuple(str(number) for number in range(1, len(marks) + 1))
     return [Markers(xy, "diamond", palette.SKY, 20), Labels(xy, texts, palette.SKY)]
 
 

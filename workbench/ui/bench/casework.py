@@ -2,7 +2,9 @@
 
 from time import perf_counter
 
-from workbench.ui.bench.driver import paint, running_window, settle, wait_until
+from PySide6.QtCore import QCoreApplication
+
+from workbench.ui.bench.driver import running_window, settle, wait_until
 from workbench.ui.casework import Casework
 
 
@@ -26,7 +28,7 @@ def work(settings: str, case: str, edits: int) -> dict[str, float]:
         for _ in range(edits):
             old, began = compare.comparison, perf_counter()
             casework.editor.turn(5)
-            paint()
+            QCoreApplication.sendPostedEvents()  # the frame, which the event loop draws before any timer
             shown.append(perf_counter() - began)
             wait_until(lambda old=old: compare.comparison not in (None, old))  # type: ignore[misc]
             scored.append(perf_counter() - began)

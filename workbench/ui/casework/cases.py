@@ -37,10 +37,7 @@ class Cases(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():  # the window has closed
-            self.binding.flush()
-            self.intake.clear()
-            if self.binding.in_case:
-                self.binding.use(self.binding.scratch_desk())
+            self.binding.desk.case.close()
         return False
 
     def _settings_changed(self) -> None:

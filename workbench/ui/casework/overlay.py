@@ -19,6 +19,7 @@ class Overlay:
         self.workspace, self.canvases = workspace, canvases
         self._suppressing = False
         self._drawn: dict[tuple[Canvas, str], object] = {}  # what each group of shapes was made from
+        self.binding.window.workspace_shown.connect(lambda _: self.refresh())
         for canvas in canvases:
             canvas.entry_shown.connect(self._redraw)
 
@@ -28,6 +29,8 @@ class Overlay:
 
     def refresh(self) -> None:
         binding, editor = self.binding, self.editor
+        if not self.workspace.isVisibleTo(binding.window):
+            return
         entries = [canvas.entry for canvas in self.canvases if canvas.entry in binding.session.rows]
         marked = any(
             binding.desk.markup(binding.id_of(entry)).marks is not None for entry in entries if entry
@@ -46,12 +49,16 @@ class Overlay:
         binding, entry = self.binding, canvas.entry
         assert entry
         marks, ppi = self.editor.shown_marks(entry) if own else [], ppi_of(entry)
-        chosen = [mark for mark in marks if mark.id == self.editor.selection.get(entry)]
+        in_hand = (
+            self.editor.selection.get(entry),
+            0,
+        )  # apart, so that editing redraws no other; 0 is a new one
+        chosen, others = [m for m in marks if m.id in in_hand], [m for m in marks if m.id not in in_hand]
         region = binding.desk.markup(binding.id_of(entry)).region
         paired, differing = self._pair_marks(side, marks)
         groups = {
             "region": (region, lambda: shapes.region_shapes(region)),
-            "marks": ((marks, ppi), lambda: shapes.mark_shapes(marks, ppi)),
+            "marks": ((others, ppi), lambda: shapes.mark_shapes(others, ppi)),
             "pairs": (paired, lambda: shapes.numbered(paired) if paired else []),
             "differences": (differing, lambda: _difference_shapes(*differing)),
             "selection": ((chosen, ppi), lambda: _selection_shapes(chosen, ppi)),
@@ -91,6 +98,7 @@ def _selection_shapes(chosen: list[Mark], ppi: float) -> list[Shape]:
     if not chosen:
         return []
     return [
+        *shapes.mark_shapes(chosen, ppi),
         Markers(shapes.positions(chosen), "square", WHITE, 20),
         Markers(shapes.tail_ends(chosen, ppi), "circle", WHITE, 5, filled=True),
     ]

@@ -145,7 +145,8 @@ class Casework(QObject):
         """A dragged threshold changes the decision at each step, but not the pairs."""
         if self._compare.measured is not self._measured:
             self._measured = self._compare.measured
-            self._panels_due.start(0)
+            if self._measured:
+                self._panels_due.start(0)
 
     def _refresh_overlays(self) -> None:
         for overlay in self._overlays:
