@@ -22,6 +22,9 @@ _UNLIKE = 44  # differing bits from which a pair counts for nothing
 _PAIRS = 24  # the most alike pairs are checked against each other
 
 
+_Arrays = tuple[Array, Array, Array]
+
+
 @dataclass(frozen=True, eq=False)
 class Index:
     """n prints, in memory."""
@@ -40,7 +43,8 @@ class Index:
         low, high = (np.ascontiguousarray(words[:, half]) for half in (0, 1))
         scores = np.zeros(len(rows), np.float32)
         places = self.minutiae.view(np.int16)
-        _score(low, high, words.view(np.int16), self.minutiae, places, self.starts, rows, scores)
+        work = np.empty(ENROLLED_MINUTIAE, int), np.empty(_UNLIKE + 1, int), np.zeros((7, _PAIRS), np.float32)
+        _score((low, high, words.view(np.int16)), (self.minutiae, places, self.starts), rows, work, scores)
         return scores
 
 
@@ -73,12 +77,9 @@ def _agreement(pairs: Array, count: int) -> float:
 
 
 @kernel
-def _score(
-    low: Array, high: Array, probe: Array, words: Array, places: Array, starts: Array, rows: Array, out: Array
-) -> None:
-    nearest = np.empty(ENROLLED_MINUTIAE, np.int64)  # differing bits * 256 + the probe's minutia
-    tally = np.empty(_UNLIKE + 1, np.int64)
-    pairs = np.zeros((7, _PAIRS), np.float32)
+def _score(asked: _Arrays, enrolled: _Arrays, rows: Array, work: _Arrays, out: Array) -> None:
+    (low, high, probe), (words, places, starts) = asked, enrolled
+    nearest, tally, pairs = work  # `nearest` holds differing bits * 256 + the probe's minutia
     for n in range(len(rows)):
         first = starts[rows[n]]
         size = min(starts[rows[n] + 1] - first, ENROLLED_MINUTIAE, _SIDE**2 // max(min(len(low), _SIDE), 1))
@@ -91,7 +92,7 @@ def _score(
             nearest[j] = least
             tally[least >> 8] += 1
 
-        cut, within = 0, tally[0]
+        cut, within = 0, tally[0]  # the most differing bits that leave no more than _PAIRS
         while cut < _UNLIKE - 1 and within + tally[cut + 1] <= _PAIRS:
             cut += 1
             within += tally[cut]

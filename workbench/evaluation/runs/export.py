@@ -46,9 +46,10 @@ def export(
         _write_sheet(folder / f"{name}.csv", iter(rows))
     for number, part in enumerate(report.sets, 1):
         prefix = f"{number}-{part.set.dataset.name}-" if len(report.sets) > 1 else ""
-        description = json.dumps({"notes": [HELD_OUT, *part.notes], "parameters": report.parameters})
+        description = json.dumps({"note": HELD_OUT, "parameters": report.parameters})
         for name, view in part.views.items():
-            write_output(folder / f"{prefix}{name}.svg", svg_of(view, part.set.name, description).encode())
+            drawing = svg_of(view, part.set.name, part.notes, description)
+            write_output(folder / f"{prefix}{name}.svg", drawing.encode())
     write_output(folder / "run.json", json.dumps(document, allow_nan=False).encode() + b"\n")
 
 

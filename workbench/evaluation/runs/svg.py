@@ -1,5 +1,6 @@
 """Draws a chart or a table as an SVG document."""
 
+from collections.abc import Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -15,17 +16,21 @@ _ORIGIN, _SIZE = np.array([70, 340]), np.array([440, -300])  # of the plot, in p
 _LETTER, _LINE = 7, 22  # px
 
 
-def svg_of(view: Chart | Table, subject: str, description: str) -> str:
-    """`subject` joins the title. `description` goes into the file unseen."""
+def svg_of(view: Chart | Table, subject: str, notes: Sequence[str], description: str) -> str:
+    """`subject` joins the title, and `notes` stand below. `description` goes into the file unseen."""
     root = Element(
         "svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": "sans-serif", "font-size": "12"}
     )
     SubElement(root, "desc").text = description
-    _add(root, "rect", width="100%", height="100%", fill="white")
+    paper = SubElement(root, "rect", fill="white")
     title = f"{subject}: {view.title}"
     _add(root, "text", title, x=12, y=22, font_weight="bold")
     width, height = _draw_chart(root, view) if isinstance(view, Chart) else _draw_table(root, view)
-    root.attrib |= {"width": str(max(width, 24 + (_LETTER + 1) * len(title))), "height": str(height)}
+    for note in notes:
+        _add(root, "text", note, x=12, y=height + 4, fill="#555")
+        width, height = max(width, 24 + _LETTER * len(note)), height + _LINE
+    for element in (root, paper):
+        element.attrib |= {"width": str(max(width, 24 + (_LETTER + 1) * len(title))), "height": str(height)}
     return tostring(root, "unicode") + "\n"
 
 
