@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QMessageBox
 
 from workbench import __version__
-from workbench.ui.widgets import column, label, panel, scrolling
+from workbench.ui.widgets import column, having, label, panel, scrolling
 
 if TYPE_CHECKING:
     from workbench.ui.canvas import Canvas
@@ -81,7 +81,7 @@ def show_keys(window: MainWindow) -> None:
             form.addRow(label(title, "heading"))
         for command, key in keys.items():
             form.addRow(label(command), label(key, "muted"))
-    dialog = QDialog(window, windowTitle="Keys and mouse")
+    dialog = having(QDialog(window), windowTitle="Keys and mouse")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(column(area := scrolling(panel(form))))
     area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -77,7 +77,7 @@ class Entry:
     @property
     def classification(self) -> Classification | None:
         """The verdict, while its evidence is in memory."""
-        return self.scores and self.verdict
+        return self.verdict if self.scores else None
 
     def stands_for(self, path: str) -> bool:
         """Whether it reads this file, and the file has not changed since."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QWidget
 
 from workbench.parameters import Setting, settings_of, updated
-from workbench.ui.widgets import choice, choose, column, label, row
+from workbench.ui.widgets import choice, choose, column, having, label, row
 
 FieldPath = tuple[str, ...]
 
@@ -20,7 +20,8 @@ class NumberBox(QDoubleSpinBox):
     def __init__(
         self, name: str, low: float, high: float, decimals: int, step: float, unit: str = ""
     ) -> None:
-        super().__init__(accessibleName=name, keyboardTracking=False, decimals=decimals, singleStep=step)
+        super().__init__()
+        having(self, accessibleName=name, keyboardTracking=False, decimals=decimals, singleStep=step)
         self.setRange(low, high)
         self.setSuffix(unit if unit in ("", "°") else f" {unit}")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -86,7 +87,7 @@ class RecordForm(QWidget):
         if rule.choices:
             return choice(name, {each: each for each in rule.choices}, change)
         if isinstance(value, bool):
-            box = QCheckBox(accessibleName=name)
+            box = having(QCheckBox(), accessibleName=name)
             box.toggled.connect(change)
             return box
         low, high = rule.limits or (-1e6, 1e6)

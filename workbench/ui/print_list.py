@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication, QListView, QStyle, QStyledItemDelega
 from workbench.ui.entry import Entry
 from workbench.ui.session import Session
 from workbench.ui.theme import colours
-from workbench.ui.widgets import tooltip
+from workbench.ui.widgets import having, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -130,7 +130,8 @@ class PrintList(QListView):
     chosen = Signal(object)  # by the user
 
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="prints", accessibleName="Open prints", uniformItemSizes=True)
+        super().__init__()
+        having(self, objectName="prints", accessibleName="Open prints", uniformItemSizes=True)
         self.session, self.prints = session, PrintModel(session)
         self.shows_pair = False
         self._following = False

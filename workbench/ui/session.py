@@ -118,12 +118,12 @@ class Session(QObject):
         a, b = (None if entry in closed else entry for entry in self.pair)
         old_current, old_pair = self.current, self.pair
         self.current, self.pair = next(nearest, None), (a, b)
-        self.scheduler.forget(closed)
-        self._set_entries([entry for entry in self.entries if entry not in closed])
         if self.pair != old_pair:
             self.pair_changed.emit()
         if self.current is not old_current:
             self.current_changed.emit()
+        self.scheduler.forget(closed)  # only now, when no view shows them any more
+        self._set_entries([entry for entry in self.entries if entry not in closed])
         self.scheduler.advance()
         return True
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
 from workbench.ui.entry import Entry
 from workbench.ui.session import Session
-from workbench.ui.widgets import ElidedLabel, label
+from workbench.ui.widgets import ElidedLabel, having, label
 from workbench.ui.worker import Job, Lane
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ class StatusBar(QStatusBar):
         self.session = session
         self.message, self.activity = ElidedLabel(), ElidedLabel("muted")
         self.position, self.resolution = label(role="muted"), label(role="muted")
-        self.progress = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.progress = having(QProgressBar(), textVisible=False, accessibleName="Progress")
         self.progress.setFixedSize(130, 6)
-        self.cancel_button = QToolButton(text="Cancel", toolTip="Stop the running work (Ctrl+.)")
+        self.cancel_button = having(QToolButton(), text="Cancel", toolTip="Stop the running work (Ctrl+.)")
         self.cancel_button.clicked.connect(self.cancel)
         self.setContentsMargins(8, 0, 8, 0)
         self.setMinimumHeight(self.cancel_button.sizeHint().height() + 6)

@@ -2,8 +2,9 @@
 
 import html
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,8 +19,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+Q = TypeVar("Q", bound=QObject)
 Part = QWidget | QLayout | None
 """In `row` and `column`, None is a stretch."""
+
+
+def having(target: Q, **properties: object) -> Q:
+    """Set Qt properties. A constructor would take them too, but its type stub lacks the inherited ones."""
+    for name, value in properties.items():
+        if not target.setProperty(name, value):
+            raise AttributeError(f"{type(target).__name__} cannot take {name}={value!r}")
+    return target
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -35,14 +45,14 @@ def tooltip(text: str) -> str:
 
 
 def button(text: str, slot: Callable[[], object], tip: str = "") -> QPushButton:
-    widget = QPushButton(text, toolTip=tip)
+    widget = having(QPushButton(text), toolTip=tip)
     widget.clicked.connect(lambda: slot())
     return widget
 
 
 def choice(name: str, options: Mapping[str, str], slot: Callable[[str], object]) -> QComboBox:
     """A drop-down list of value -> title. `slot` hears the user's choices only."""
-    box = QComboBox(accessibleName=name)
+    box = having(QComboBox(), accessibleName=name)
     for value, title in options.items():
         box.addItem(title, value)
     box.activated.connect(lambda: slot(box.currentData()))
@@ -54,7 +64,7 @@ def choose(box: QComboBox, value: str) -> None:
 
 
 def slider(name: str, low: int, high: int, value: int, slot: Callable[[int], object]) -> QSlider:
-    widget = QSlider(Qt.Orientation.Horizontal, minimum=low, maximum=high, accessibleName=name)
+    widget = having(QSlider(Qt.Orientation.Horizontal), minimum=low, maximum=high, accessibleName=name)
     widget.setValue(value)
     widget.valueChanged.connect(slot)
     return widget

@@ -22,7 +22,7 @@ from workbench.ui.session import Session
 from workbench.ui.settings import Settings
 from workbench.ui.status import StatusBar
 from workbench.ui.theme import apply_theme, icon
-from workbench.ui.widgets import ElidedLabel, column, panel
+from workbench.ui.widgets import ElidedLabel, column, having, panel
 from workbench.ui.worker import Lane, Worker
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class MainWindow(QMainWindow):
     workspace_shown = Signal(str)
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__(windowTitle=TITLE, acceptDrops=True)
+        super().__init__()
+        having(self, windowTitle=TITLE, acceptDrops=True)
         apply_theme(settings.get("theme", "system"))
         self.setWindowIcon(icon("workbench"))
         self.settings, self.worker = settings, Worker(self)
@@ -186,7 +187,7 @@ class MainWindow(QMainWindow):
         """Let the View menu and the status bar serve a canvas."""
         self.canvases.append(canvas)
         canvas.focused.connect(lambda: self._activate(canvas))
-        canvas.cursor_moved.connect(lambda: canvas.cursor_xy and self._activate(canvas))
+        canvas.cursor_moved.connect(lambda: self._activate(canvas) if canvas.cursor_xy else None)
         canvas.cursor_moved.connect(self._refresh_status)
 
     def active_canvas(self) -> Canvas | None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QSlider, QToolButt
 from workbench.parameters import settings_of
 from workbench.ui.canvas.adjustments import Adjustments
 from workbench.ui.canvas.view import PrintView
-from workbench.ui.widgets import button, label, row, slider
+from workbench.ui.widgets import button, having, label, row, slider
 
 _STEPS = {"brightness": 100, "contrast": 100, "gamma": 100, "rotation": 1}  # slider steps to one unit
 _SWITCHES = {"reversed": "Reverse tones", "mirrored": "Mirror"}
@@ -59,10 +59,10 @@ class ViewControls(QWidget):
         super().__init__()
         self.view = view
         self.popup = AdjustPopup(view, self)
-        self.adjust = QToolButton(
-            text="Adjust", toolTip="Brightness, contrast, gamma, mirror and turn (Ctrl+J)"
+        self.adjust = having(
+            QToolButton(), text="Adjust", toolTip="Brightness, contrast, gamma, mirror and turn (Ctrl+J)"
         )
-        self.fit = QToolButton(toolTip="The zoom. Click to fit the print (F)", accessibleName="Fit")
+        self.fit = having(QToolButton(), toolTip="The zoom. Click to fit the print (F)", accessibleName="Fit")
         self.fit.setFixedWidth(self.fontMetrics().horizontalAdvance("6000%") + 18)
         self.setLayout(row(self.adjust, self.fit, spacing=0))
         self.adjust.clicked.connect(self._open)

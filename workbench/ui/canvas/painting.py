@@ -63,7 +63,7 @@ def _hairlines(ends: Array, width: float, density: float) -> Array:
 def paint_markers(painter: QPainter, shape: Markers, transform: QTransform, scale: float) -> None:
     xy = mapped(transform, shape.xy)
     xy = xy[_visible(painter, xy, xy)]
-    look = (shape.symbol, tuple(shape.colour), shape.size * scale, shape.filled)
+    look = (shape.symbol, shape.colour, shape.size * scale, shape.filled)
     if is_vector(painter):
         for x, y in xy.tolist():
             paint_symbol(painter, QPointF(x, y), *look)

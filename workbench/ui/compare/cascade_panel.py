@@ -83,7 +83,8 @@ class CascadePanel(QWidget):
             line = row(*parts)
             line.setStretch(0, 1)
             layout.addLayout(column(line, axis, spacing=4), stretch)
-        grid = QGridLayout(verticalSpacing=3)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
         for place, (name, explanation) in enumerate(_RATES.items()):
             grid.addWidget(caption := label(name, "muted"), place, 0)
             grid.addWidget(self.rates[name], place, 1)

@@ -7,7 +7,7 @@ from workbench.ui.canvas import Canvas
 from workbench.ui.canvas.controls import ViewControls
 from workbench.ui.entry import Entry
 from workbench.ui.print_list import PrintModel
-from workbench.ui.widgets import column, label, row
+from workbench.ui.widgets import column, having, label, row
 
 
 class Side(QWidget):
@@ -18,7 +18,9 @@ class Side(QWidget):
         self.prints = prints
         self.canvas = Canvas(f"Choose print {letter} above, or click one in the list.")
         self.canvas.setAccessibleName(f"Print {letter}")
-        self.chooser = QComboBox(accessibleName=f"Choose print {letter}", placeholderText="Choose a print")
+        self.chooser = having(
+            QComboBox(), accessibleName=f"Choose print {letter}", placeholderText="Choose a print"
+        )
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setView(QListView(uniformItemSizes=True))
         self.chooser.setStyleSheet("combobox-popup: 0")  # a list that scrolls, and measures no other row

@@ -19,7 +19,7 @@ from workbench.ui.compare.measured import OVERLAYS, Measured, measure_pair
 from workbench.ui.compare.result import ResultPanel
 from workbench.ui.compare.side import Side
 from workbench.ui.entry import Entry
-from workbench.ui.widgets import button, column, panel, row, scrolling
+from workbench.ui.widgets import button, column, having, panel, row, scrolling
 
 if TYPE_CHECKING:
     from workbench.ui.window import MainWindow
@@ -38,8 +38,8 @@ class CompareWorkspace(QWidget):
         self.canvases = self.sides[0].canvas, self.sides[1].canvas
         self.result, self.cascade = ResultPanel(self.canvases), CascadePanel(window)
         self.blend, self.link = Blend(self.canvases[0], window.worker), Link(self.canvases)
-        self.linked = QCheckBox(
-            "Link the views", toolTip="Pan, zoom and turn both prints through their alignment"
+        self.linked = having(
+            QCheckBox("Link the views"), toolTip="Pan, zoom and turn both prints through their alignment"
         )
         self._wants_link = True
         self._suppressed: set[str] = set()
@@ -176,7 +176,7 @@ class CompareWorkspace(QWidget):
 
     def _decide(self) -> None:
         measured = self.measured if self._up_to_date else None
-        self.comparison = measured and decide(measured.evidence, self.session.cascade)
+        self.comparison = decide(measured.evidence, self.session.cascade) if measured else None
         self._show_comparison()
         self.compared.emit()
 

@@ -10,7 +10,7 @@ from workbench.layers.shapes import Colour, Markers
 from workbench.ui.canvas import Canvas
 from workbench.ui.forms import NumberBox
 from workbench.ui.legend import Legend
-from workbench.ui.widgets import column, label, row
+from workbench.ui.widgets import column, having, label, row
 from workbench.ui.worker import Worker
 
 
@@ -21,11 +21,11 @@ class EvidenceCard(QWidget):
         super().__init__()
         self.canvas, self.worker = canvas, worker
         self.title, self.legend = label(role="heading"), Legend()
-        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName="Evidence")
+        self.text = having(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName="Evidence")
         self.setFixedHeight(11 * self.fontMetrics().height() + 10)
         self.page = NumberBox("Page", 1, 1, 0, 1)
         self.page.valueChanged.connect(self._explain)
-        close = QToolButton(text="Close")
+        close = having(QToolButton(), text="Close")
         close.clicked.connect(self.dismissed)
         heading = row(self.title, None, self.page, close)
         self.setLayout(column(heading, row(self.text, column(self.legend, None)), margin=6, spacing=2))

@@ -15,7 +15,7 @@ from workbench.ui.canvas import Canvas
 from workbench.ui.canvas.widget import HOVER_REACH
 from workbench.ui.inspect.layer_panel import LayerPanel
 from workbench.ui.inspect.tables import TABLES, Table, TableModel
-from workbench.ui.widgets import choice, choose, column, label, row
+from workbench.ui.widgets import choice, choose, column, having, label, row
 
 if TYPE_CHECKING:
     from workbench.ui.inspect.line_plot import LinePlot
@@ -28,8 +28,8 @@ class FeaturePanel(QWidget):
         self.kind = choice("Table", {name: title for name, (title, _) in TABLES.items()}, self.show_kind)
         self.count = label(role="muted")
         self.model = TableModel()
-        self.view = QTableView(
-            accessibleName="Features", showGrid=False, tabKeyNavigation=False, wordWrap=False
+        self.view = having(
+            QTableView(), accessibleName="Features", showGrid=False, tabKeyNavigation=False, wordWrap=False
         )
         self.view.setModel(self.model)
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QSizePolicy, QWidget
 from workbench.classify import TITLES, Classification, Decision
 from workbench.prints import CLASS_NAMES, CLASSES
 from workbench.ui.theme import colours, translucent
-from workbench.ui.widgets import column, row
+from workbench.ui.widgets import column, having, row
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignVCenter
@@ -31,7 +31,8 @@ class _Likelihoods(QAbstractButton):
     """One classifier's row. Pressing it shows that classifier's evidence."""
 
     def __init__(self, title: str) -> None:
-        super().__init__(text=title, checkable=True, toolTip="Show this classifier's evidence on the print")
+        super().__init__()
+        having(self, text=title, checkable=True, toolTip="Show this classifier's evidence on the print")
         self.values: dict[str, float] = {}
         self.counted = True
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -123,7 +124,9 @@ class LikelihoodGrid(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows = {name: _Likelihoods(title) for name, title in TITLES.items()}
-        self.switches = {name: QCheckBox(accessibleName=f"Use {title}") for name, title in TITLES.items()}
+        self.switches = {
+            name: having(QCheckBox(), accessibleName=f"Use {title}") for name, title in TITLES.items()
+        }
         self.posterior = _Posterior()
         for name in TITLES:
             self.switches[name].setToolTip("Count this classifier in the posterior")

@@ -9,7 +9,7 @@ from workbench.layers import LAYERS
 from workbench.ui.canvas import Canvas
 from workbench.ui.canvas.controls import fade_slider
 from workbench.ui.legend import Legend
-from workbench.ui.widgets import column, label, panel, row, slider, tooltip
+from workbench.ui.widgets import column, having, label, panel, row, slider, tooltip
 
 
 class LayerPanel(QWidget):
@@ -22,7 +22,7 @@ class LayerPanel(QWidget):
         self.suppressed: set[str] = set()  # drawn by someone else, whatever their switch says
         layout = column(label("Layers", "heading"), margin=10, spacing=4)
         for layer in reversed(LAYERS):
-            switch = self.switches[layer.name] = QCheckBox(layer.title, toolTip=tooltip(layer.help))
+            switch = self.switches[layer.name] = having(QCheckBox(layer.title), toolTip=tooltip(layer.help))
             opacity = slider(f"{layer.title} opacity", 10, 100, 100, lambda _: self.changed.emit())
             self.sliders[layer.name] = opacity
             details = panel(column(Legend(layer.key), row(label("Opacity", "muted"), opacity), spacing=1))

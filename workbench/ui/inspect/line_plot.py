@@ -9,7 +9,7 @@ from workbench.ui.forms import NumberBox
 from workbench.ui.inspect.tables import Table
 from workbench.ui.plots import Plot
 from workbench.ui.theme import colours
-from workbench.ui.widgets import column, row
+from workbench.ui.widgets import column, having, row
 
 
 class LinePlot(QWidget):
@@ -19,7 +19,7 @@ class LinePlot(QWidget):
         super().__init__()
         self.line = NumberBox("Fiducial line", 1, 1, 0, 1)
         self.line.setPrefix("Line ")
-        self.feature = QComboBox(accessibleName="Feature", minimumContentsLength=10)
+        self.feature = having(QComboBox(), accessibleName="Feature", minimumContentsLength=10)
         self.feature.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.plot = Plot("Along the line, px")
         self.plot.setFixedHeight(170)

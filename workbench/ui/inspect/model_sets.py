@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
@@ -67,7 +67,7 @@ class ModelChooser(QWidget):
         """Train with the parameters in force, then switch to the result."""
         options = self.main.session.options
 
-        def work(progress: Progress) -> None:
+        def work(progress: Progress) -> dict[str, Any]:
             if out.exists() and any(out.iterdir()):
                 raise WorkbenchError(
                     f"{out} is not empty. Choose an empty folder, so that nothing is replaced."
@@ -75,15 +75,17 @@ class ModelChooser(QWidget):
             try:
                 from workbench.evaluation.training.classifiers import train_classifiers
 
-                train_classifiers(
+                return train_classifiers(
                     data, out, progress=progress, parameters=options.classify, ridge_parameters=options.ridges
                 )
             except ModuleNotFoundError as error:
                 advice = 'pip install "fingerprint-workbench[train]"'
                 raise WorkbenchError(f"Training needs {error.name}. Install it with: {advice}") from error
 
-        def finish(_: None) -> None:
+        def finish(figures: dict[str, Any]) -> None:
             self.use(out)
             self.main.notify(f"Trained the model set {out}, which is now in use.")
+            if skipped := [f"{file}: {reason}" for file, reason in figures["skipped"].items()]:
+                self.main.show_error("\n".join([f"Training left out {len(skipped)} files.", *skipped[:10]]))
 
         self.main.worker.submit(work, finish, lane=Lane.BATCH, title="Training")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.ui.forms import RecordForm
 from workbench.ui.inspect.model_sets import ModelChooser
-from workbench.ui.widgets import button, column, row
+from workbench.ui.widgets import button, column, having, row
 
 if TYPE_CHECKING:
     from workbench.ui.inspect.before import BeforeView
@@ -31,7 +31,9 @@ class ParameterPanel(QWidget):
         self.classify.edited.connect(
             lambda record: session.set_options(replace(session.options, classify=record))
         )
-        self.before = QCheckBox("Before and after", toolTip="Show the print under the earlier settings too")
+        self.before = having(
+            QCheckBox("Before and after"), toolTip="Show the print under the earlier settings too"
+        )
         self.before.toggled.connect(before.set_wanted)
         keep = button("Keep as before", before.keep, "Make the present settings the ones to compare with")
         self.reset = button(

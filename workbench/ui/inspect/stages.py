@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
 from workbench.prints import Array
 from workbench.ridges.records import Analysis, Ridges
 from workbench.ui.steps import THUMBNAIL_SIDE, thumbnail
-from workbench.ui.widgets import row
+from workbench.ui.widgets import having, row
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,15 @@ class StageStrip(QWidget):
         super().__init__()
         self.buttons = QButtonGroup(self)
         for index, stage in enumerate(STAGES):
-            tool = QToolButton(text=stage.title, toolTip=stage.help, checkable=True, iconSize=QSize(44, 44))
+            tool = having(
+                QToolButton(), text=stage.title, toolTip=stage.help, checkable=True, iconSize=QSize(44, 44)
+            )
             tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             tool.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self.buttons.addButton(tool, index)
         self.setLayout(row(*self.buttons.buttons(), margin=4, spacing=2))
         self.buttons.button(0).setChecked(True)
-        self.buttons.idToggled.connect(lambda index, on: on and self.chosen.emit(index))
+        self.buttons.idToggled.connect(lambda index, on: self.chosen.emit(index) if on else None)
         self.show_thumbnails([])
 
     def choose(self, index: int) -> None:

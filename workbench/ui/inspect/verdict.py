@@ -47,7 +47,8 @@ class VerdictPanel(QWidget):
         self._curve_place.setMaximumHeight(260)
         self._verdict: Classification | None = None
 
-        choices = QGridLayout(verticalSpacing=2)
+        choices = QGridLayout()
+        choices.setVerticalSpacing(2)
         self.choices = {}
         for place, (name, title) in enumerate(_CHOICES.items()):
             rule = settings_of(Decision)[name]
