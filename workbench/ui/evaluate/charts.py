@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.evaluation.runs.views import THRESHOLD_NAMES, Chart, Series
@@ -37,6 +37,8 @@ class ChartPlot(Plot):
         self.lines: dict[str, pg.InfiniteLine] = {}
         self._chosen = (0, 0)  # among the series that can be picked, and its point
         self._drawn: list[pg.GraphicsObject] = []
+        self._thresholds: dict[str, float] = {}
+        self._waiting = False  # a chart out of sight is drawn when it is shown
         self._pressed_at = QPointF()
         self._mark = pg.ScatterPlotItem(size=13, brush=None)
         self._mark.setZValue(5)
@@ -52,16 +54,23 @@ class ChartPlot(Plot):
         self.chart, self._chosen = chart, (0, 0)
         self.setAccessibleName(chart.title)
         self._mark.clear()
+        self._thresholds = chart.thresholds
         self._draw()
-        self.show_thresholds(chart.thresholds)
 
     def show_thresholds(self, values: dict[str, float]) -> None:
+        self._thresholds = values
         for name, line in self.lines.items():
             if not line.moving:
                 line.setValue(values[name])
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._waiting:
+            self._draw()
+
     def _draw(self) -> None:
-        if not (chart := self.chart):
+        self._waiting = not self.isVisible()
+        if self._waiting or not (chart := self.chart):
             return
         theme = colours()
         for side, axis in (("bottom", chart.x), ("left", chart.y)):
@@ -84,6 +93,7 @@ class ChartPlot(Plot):
             line.setPen(theme.text, width=2)
             line.setHoverPen(theme.accent, width=4)
             line.label.setColor(theme.text)
+        self.show_thresholds(self._thresholds)
 
     def _plot(self, chart: Chart, series: Series, number: int, colour: str) -> pg.PlotDataItem:
         pen = pg.mkPen(colour, width=1.6, style=_DASHES[number % len(_DASHES)])
