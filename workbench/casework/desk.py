@@ -56,15 +56,18 @@ class Desk(Documents):
         self.log(f"Added {exhibit.name}, {source}", {f"print/{exhibit.id}": exhibit}, intake.files)
         return exhibit
 
-    def adopt(self, earlier: "Desk", intakes: Sequence[Intake]) -> None:
-        """Take over work begun outside a case: these prints, and the history of the work on them."""
+    def adopt(self, earlier: "Desk", intakes: Sequence[Intake], compared: Iterable[Prints] = ()) -> None:
+        """Take over work begun outside a case: these prints, and the history of the work on them.
+
+        `compared` are the pairs whose score the user has had in view.
+        """
         for intake in intakes:
             self.take_in(intake)
         earlier = earlier.without(earlier.names.keys() - self.names.keys())
-        self.case.append(earlier.case.events())
-        seen = tuple(_both(found.prints) for found in earlier.findings())
+        self.case.append(replace(event, who=self.user) for event in earlier.case.events())
+        seen = {_both(prints) for prints in (*compared, *(found.prints for found in earlier.findings()))}
         action = "Saved earlier work into this case. The machine's scores were in view during it"
-        self._see(action, scores=(*self.seen.scores, *seen), examiners_work=True)
+        self._see(action, scores=(*self.seen.scores, *sorted(seen)), examiners_work=True)
         self.proposals |= earlier.proposals
         self._done, self._undone = earlier._done, earlier._undone
 

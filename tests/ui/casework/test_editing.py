@@ -187,3 +187,11 @@ def test_a_damaged_case_is_refused_and_the_open_prints_stay(examiner, entry, tmp
     examiner.window.open_paths([tmp_path / "a.fpcase"])
     assert "damaged, or not a case" in examiner.errors.pop()
     assert examiner.window.session.entries == [entry]
+
+
+def test_a_score_seen_before_the_case_began_counts_as_seen(examiner, open_samples, tmp_path):
+    examiner.window.compare(*open_samples("L1", "L2"))
+    examiner.answer(ask_case_to_write=tmp_path / "a.fpcase")
+    examiner.menu("Case", "Save the work")
+    examiner.conclude("identification", "many pairs")
+    assert examiner.desk.findings()[0].score_seen

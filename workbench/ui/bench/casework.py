@@ -33,6 +33,7 @@ def work(settings: str, case: str, edits: int) -> dict[str, float]:
             wait_until(lambda old=old: compare.comparison not in (None, old))  # type: ignore[misc]
             scored.append(perf_counter() - began)
             wait_until(lambda: not window.worker.jobs)
+        window.close()
         slow = int(0.95 * edits)
         return {
             "open": 1000 * opened,

@@ -18,6 +18,7 @@ from workbench.errors import WorkbenchError
 from workbench.parameters import updated
 from workbench.prints import WORKING_PPI, Print
 from workbench.ui.canvas import Adjustments
+from workbench.ui.casework import questions
 from workbench.ui.entry import Entry
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Binding(QObject):
         self.window, self.session = window, window.session
         self.ids: dict[Entry, str] = {}
         self.marked_prints: dict[Entry, Print] = {}  # held outside a case, since a file may change or go
+        self.compared: set[Prints] = set()  # outside a case, where their score was in view
         self._applied: dict[Entry, Markup] = {}
         self._proposed_by: dict[str, object] = {}  # the analysis that each print's proposals came from
         self._waiting: dict[Hashable, Callable[[], object]] = {}
@@ -68,6 +70,14 @@ class Binding(QObject):
     @property
     def in_case(self) -> bool:
         return self.desk.case.path is not None
+
+    def ask_user(self, again: bool = True) -> None:
+        if not again and (self.window.settings.get("examiner", "") or self.desk.layer):
+            return
+        if name := questions.ask_name(self.window, "Your name, for the history and the report:", self.user):
+            self.window.settings.set("examiner", name)
+            self.desk.user = self.desk.layer or name
+            self.changed.emit()
 
     def scratch_desk(self) -> Desk:
         return Desk(Case.in_memory(), self.user)
@@ -245,6 +255,8 @@ class Binding(QObject):
 
     def _screen_changed(self) -> None:
         self.flush()
+        if not self.in_case and (prints := self.pair_ids()):
+            self.compared.add(prints)
         shown = {self.id_of(entry): entry for entry in self._on_screen()}
         for id in self.desk.proposals.keys() - shown.keys():
             del self.desk.proposals[id]
@@ -263,6 +275,7 @@ class Binding(QObject):
         closed = {self.ids.pop(entry) for entry in list(self.ids) if entry not in self.session.rows}
         self._applied = {entry: markup for entry, markup in self._applied.items() if entry in self.ids}
         self.marked_prints = {entry: held for entry, held in self.marked_prints.items() if entry in self.ids}
+        self.compared = {prints for prints in self.compared if closed.isdisjoint(prints)}
         if closed and not self.in_case:
             self._waiting.clear()  # the guard has saved what was waiting
             self.use(self.desk.without(closed))

@@ -42,6 +42,7 @@ class CaseDialog(QDialog):
         footer = row(label(note, "muted", wrap=True), button("Close", self.accept))
         footer.setStretch(0, 1)
         self.setLayout(column(form, self.history, footer, margin=12))
+        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.finished.connect(binding.flush)
         self.resize(900, 560)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject
 
 from workbench.casework import SUFFIX, Case, CaseError, Desk, intake_of
+from workbench.synthesis.samples import FOLDER as SAMPLES
 from workbench.ui.casework import questions
 from workbench.ui.casework.binding import Binding
 from workbench.ui.casework.case_settings import restore_settings, store_settings
@@ -69,16 +70,9 @@ class Cases(QObject):
             questions.ask_case_to_write(self.window, title, self.window.opener.folder), self.save_into
         )
 
-    def ask_user(self) -> None:
-        if name := questions.ask_name(self.window, "Your name, for the case's history:", self.binding.user):
-            self.window.settings.set("examiner", name)
-            if not self.binding.desk.layer:
-                self.binding.desk.user = name
-            self.binding.changed.emit()
-
     def _with_path(self, path: Path | None, act: Callable[[Path], None]) -> bool:
-        if path and not self.window.settings.get("examiner", ""):
-            self.ask_user()
+        if path:
+            self.binding.ask_user(again=False)
         return bool(path) and self.binding.attempt(lambda: path and act(path))
 
     def _is_case(self, path: Path) -> bool:
@@ -115,7 +109,7 @@ class Cases(QObject):
             self.session.set_pair(*map(self.binding.entry_of, findings[0].prints))
 
     def save_into(self, path: Path) -> None:
-        """The marked prints and those on screen go into the case, with the history so far."""
+        """The marked prints and those on screen go in at once, with their history. The others follow."""
         binding, session = self.binding, self.session
         for entry in list(binding.ids):
             binding.note_setup_later(entry)
@@ -128,8 +122,13 @@ class Cases(QObject):
             desk.arrive("Created the case" if is_new else "Opened the case")
             entries = [entry for entry in session.entries if entry in wanted]
             prints = {entry: entry.print or binding.marked_prints.get(entry) for entry in entries}
-            desk.adopt(earlier, [intake_of(p, e.name, binding.id_of(e)) for e, p in prints.items() if p])
+            desk.adopt(
+                earlier,
+                [intake_of(p, e.name, binding.id_of(e)) for e, p in prints.items() if p],
+                binding.compared,
+            )
             restore_settings(desk, session)
+        self.intake.offer([entry for entry in session.entries if Path(entry.path).parent != SAMPLES])
         self.window.notify(f"Saved into {path.name}. From now on, each edit is saved as it is made.")
 
     def close(self) -> None:

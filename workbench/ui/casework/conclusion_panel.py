@@ -78,6 +78,7 @@ class ConclusionPanel(QWidget):
 
     def record(self) -> None:
         binding, conclusion, reason = self.binding, self.conclusion.currentData(), self.reason.toPlainText()
+        binding.ask_user(again=False)
         binding.attempt(lambda: binding.desk.conclude(binding.editable_pair(), conclusion, reason))
 
     def show_score(self) -> None:

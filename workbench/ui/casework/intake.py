@@ -38,12 +38,12 @@ class IntakeQueue(QObject):
         if not binding.in_case or not binding.desk.case.writable:
             self._known = set()
             return
-        new = [
-            entry
-            for entry in self.session.entries
-            if entry not in self._known and not binding.is_stored(entry)
-        ]
-        self._known = set(self.session.entries)
+        known, self._known = self._known, set(self.session.entries)
+        self.offer([entry for entry in self.session.entries if entry not in known])
+
+    def offer(self, entries: Iterable[Entry]) -> None:
+        binding = self.binding
+        new = [entry for entry in entries if not binding.is_stored(entry)]
         if len(new) > MANY:
             text = f"Add these {len(new):,} prints to the case? A print cannot be taken out again."
             answers = {questions.Answer.Yes: "Add them", questions.Answer.No: "Only look at them"}

@@ -35,7 +35,7 @@ class MarkupPanel(QWidget):
         form.addRow("Value", self.value)
         form.addRow("Marks", self.counts)
         self.commands: dict[str, Callable[[], object]] = {
-            "Delete the machine's marks": partial(self._on_print, self._delete_untouched),
+            "Set the machine's marks aside": partial(self._on_print, self._delete_untouched),
             "Take the machine's marks again": partial(self._on_print, self._renew),
             "Clear the region of interest": partial(self._on_print, self._clear_region),
         }

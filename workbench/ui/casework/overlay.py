@@ -1,5 +1,6 @@
 """Draws the marks, pairs and region on the canvases, in place of the machine's own layers."""
 
+from collections.abc import Callable
 from typing import Any
 
 from workbench.casework import Mark, shapes
@@ -17,6 +18,7 @@ class Overlay:
     def __init__(self, editor: Editor, workspace: Any, canvases: list[Canvas]) -> None:
         self.editor, self.binding = editor, editor.binding
         self.workspace, self.canvases = workspace, canvases
+        self.layers_on: Callable[[], bool] = lambda: True  # whether the layers that we replace are wanted
         self._suppressing = False
         self._drawn: dict[tuple[Canvas, str], object] = {}  # what each group of shapes was made from
         self.binding.window.workspace_shown.connect(lambda _: self.refresh())
@@ -35,10 +37,14 @@ class Overlay:
         marked = any(
             binding.desk.markup(binding.id_of(entry)).marks is not None for entry in entries if entry
         )
-        own = marked or editor.tool in _MARKING or any(entry in editor.selection for entry in entries)
-        if own != self._suppressing:
-            self._suppressing = own
-            self.workspace.suppress_layers(_REPLACED if own else ())
+        own = (
+            (marked and self.layers_on())
+            or editor.tool in _MARKING
+            or any(entry in editor.selection for entry in entries)
+        )
+        if (own or marked) != self._suppressing:
+            self._suppressing = own or marked
+            self.workspace.suppress_layers(_REPLACED if self._suppressing else ())
         for side, canvas in enumerate(self.canvases):
             if canvas.entry in entries:
                 self._draw(side, canvas, own)

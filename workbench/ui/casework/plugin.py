@@ -48,6 +48,8 @@ class Casework(QObject):
         inspect = window.workspace("inspect")
         inspect.add_panel("Markup", scrolling(self.markup))
         self._equip(inspect, [inspect.canvas])
+        self._overlays[0].layers_on = inspect.layers.switches["minutiae"].isChecked
+        inspect.layers.changed.connect(self._refresh_overlays)
         self._add_actions()
         window.workspace_built.connect(self._workspace_built)
         self.binding.changed.connect(self._refresh)
@@ -56,7 +58,11 @@ class Casework(QObject):
         self._refresh()
 
     def _equip(self, workspace: Any, canvases: list) -> None:
-        workspace.add_toolbar(self.toolbox.toolbar(pairing=len(canvases) == 2))
+        bar = self.toolbox.toolbar(pairing=len(canvases) == 2)
+        if len(canvases) == 2:
+            bar.addSeparator()
+            bar.addAction(self._show_score)
+        workspace.add_toolbar(bar)
         self._overlays.append(Overlay(self.editor, workspace, canvases))
         for canvas in canvases:
             self.toolbox.serve(canvas)
@@ -89,20 +95,23 @@ class Casework(QObject):
         add("Case", "&Open a case…", cases.ask_open, "Ctrl+Alt+O")
         add("Case", "Open a case to verify &blind…", cases.ask_verify)
         add("Case", "&Save the work into a case…", cases.ask_save_into, "Ctrl+S")
-        add("Case", "&Your name…", cases.ask_user)
+        add("Case", "&Your name…", binding.ask_user)
         separate()
         self.comparisons = window.menus.submenu("Case", "Co&mparisons")
         self.comparisons.aboutToShow.connect(self._list_comparisons)
         self._case_actions = [
             add("Case", "&Add the selected prints", lambda: cases.intake.add(window.prints.selected())),
             add("Case", "Details and &history…", self.show_history, "Ctrl+H"),
-            add("Case", "Show the machine's sco&re", self.conclusion.show_score),
+        ]
+        self._show_score = add("Case", "Show the machine's sco&re", self.conclusion.show_score)
+        self._show_score.setIconText("Show score")
+        self._hand_over = add("Case", "", self.hand_over)
+        self._case_actions += [
+            self._hand_over,
             add("Case", "Show or hide the &differences", self.conclusion.toggle_differences),
-            add("Case", "", self.hand_over),
             add("Case", "&Export the report…", attempting(exchange.export_report), "Ctrl+P"),
             add("Case", "&Close the case", cases.close),
         ]
-        self._hand_over = self._case_actions[4]
 
     def _on_pairs(self, title: str) -> None:
         if self.pairs and self.window.workspace_name == "compare":
@@ -158,6 +167,7 @@ class Casework(QObject):
             panel.refresh()
         for action in self._case_actions:
             action.setEnabled(self.binding.in_case)
+        self._show_score.setEnabled(self.binding.score_is_hidden())
         self._hand_over.setText("End the &verification" if desk.layer else "&Verify blind…")
         case = f"{desk.case.path.stem} ({desk.user}) - " if desk.case.path else ""
         self.window.setWindowTitle(case + self._title)
