@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -104,7 +105,7 @@ def test_accepting_less_error_never_narrows_the_set(sample, rule):
     sets = [
         decide(scores, Decision(backoff=rule, accepted_error=e)).backoff for e in (1, 0.03, 0.01, 0.002, 0)
     ]
-    assert all(set(narrow) <= set(wide) for narrow, wide in zip(sets, sets[1:], strict=False))
+    assert all(set(narrow) <= set(wide) for narrow, wide in pairwise(sets))
     assert (len(sets[0]), len(sets[-1])) == (1, 5)
 
 

@@ -1,6 +1,6 @@
 """The Viterbi and the question searches, each against trying every possibility."""
 
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from workbench.classify.records import TurningPoints
 
 
 def path_score(emitted, moves, path):
-    steps = [moves[hmm.STAY if a == b else hmm.ADVANCE, b] for a, b in zip(path, path[1:], strict=False)]
+    steps = [moves[hmm.STAY if a == b else hmm.ADVANCE, b] for a, b in pairwise(path)]
     ends = moves[hmm.ENTER, path[0]] + moves[hmm.LEAVE, path[-1]]
     return ends + sum(steps) + emitted[np.arange(len(path)), list(path)].sum()
 

@@ -41,12 +41,24 @@ def nearest_gaussians(pool: Array, frames: Array) -> Array:
     return (terms(frames) @ pool).argmax(axis=1)
 
 
-@kernel
 def _viterbi(emission: Array, symbols: Array, starts: Array, moves: Array) -> tuple[Array, Array]:
     """Score each sequence under many chains at once: (sequences, chains), and (symbols, states, chains)."""
+    lattice = np.empty((len(symbols), *emission.shape[1:]), np.float32)
+    _fill_lattice(emission, symbols, starts, moves, lattice)
+    return (lattice[starts[1:] - 1] + moves[LEAVE]).max(axis=1), lattice
+
+
+def _backtrack(lattice: Array, starts: Array, moves: Array, chains: Array) -> Array:
+    """(k, symbols) states on the best paths, where `chains` is (k, sequences)."""
+    path, last = np.empty((len(chains), len(lattice)), np.int64), starts[1:] - 1
+    path[:, last] = (lattice[last, :, chains] + moves[LEAVE].T[chains]).argmax(axis=-1)
+    _follow_back(lattice, starts, moves, chains, path)
+    return path
+
+
+@kernel
+def _fill_lattice(emission: Array, symbols: Array, starts: Array, moves: Array, lattice: Array) -> None:
     _, states, chains = emission.shape
-    lattice = np.empty((len(symbols), states, chains), np.float32)
-    best = np.full((len(starts) - 1, chains), NEVER, np.float32)
     for sequence in range(len(starts) - 1):
         first, last = starts[sequence], starts[sequence + 1] - 1
         for t in range(first, last + 1):
@@ -61,32 +73,18 @@ def _viterbi(emission: Array, symbols: Array, starts: Array, moves: Array) -> tu
                 for chain in range(chains):
                     stayed, advanced = same[chain] + stay[chain], before[chain] + advance[chain]
                     now[chain] = (stayed if stayed > advanced else advanced) + emitted[chain]
-        for state in range(states):
-            for chain in range(chains):
-                leaving = lattice[last, state, chain] + moves[LEAVE, state, chain]
-                best[sequence, chain] = max(best[sequence, chain], leaving)
-    return best, lattice
 
 
 @kernel
-def _backtrack(lattice: Array, starts: Array, moves: Array, chains: Array) -> Array:
-    """(k, symbols) states on the best paths, where `chains` is (k, sequences)."""
-    path = np.empty((len(chains), len(lattice)), np.int64)
+def _follow_back(lattice: Array, starts: Array, moves: Array, chains: Array, path: Array) -> None:
     for k in range(len(chains)):
         for sequence in range(len(starts) - 1):
-            chain, last = chains[k, sequence], starts[sequence + 1] - 1
-            state, best = 0, -np.inf
-            for end in range(lattice.shape[1]):
-                leaving = lattice[last, end, chain] + moves[LEAVE, end, chain]
-                if leaving > best:
-                    state, best = end, leaving
-            for t in range(last, starts[sequence], -1):
-                path[k, t] = state
-                stayed = lattice[t - 1, state, chain] + moves[STAY, state, chain]
-                if state and lattice[t - 1, state - 1, chain] + moves[ADVANCE, state, chain] > stayed:
-                    state -= 1
-            path[k, starts[sequence]] = state
-    return path
+            chain = chains[k, sequence]
+            for t in range(starts[sequence + 1] - 2, starts[sequence] - 1, -1):
+                state = path[k, t + 1]
+                stayed = lattice[t, state, chain] + moves[STAY, state, chain]
+                advanced = lattice[t, state - 1, chain] + moves[ADVANCE, state, chain]
+                path[k, t] = state - 1 if state > 0 and advanced > stayed else state
 
 
 def align(model: dict[str, Array], symbols: Array, starts: Array) -> tuple[Array, Alignment]:

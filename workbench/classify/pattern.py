@@ -8,16 +8,14 @@ import numpy as np
 from workbench.classify.records import Placement, RidgeCount
 from workbench.prints import Array, SingularPoint
 from workbench.ridges.count import ridge_count
-from workbench.ridges.enhance import FULL_SCALE
-from workbench.ridges.grids import doubled, length, shrink, smooth
+from workbench.ridges.grids import doubled, length, smooth
 from workbench.ridges.records import CELL, Analysis, Ridges
 
 CELLS = 64
 SIDE = CELLS * CELL  # px
 CORE_CELL = (32, 28)  # the core lies at this cell's top left corner
 CORE = np.array(CORE_CELL) * CELL - 0.5
-DETAIL_CELL = (32, 30)  # the centre of the ridge detail: below the core, where a near delta lies
-DETAIL_SIDE = 192  # px
+NEAR_CORE = np.s_[20:44, 20:44]  # cells: the core, and below it the place of a near delta
 _PLAIN_AREA = 0.48  # of the square; a 300 x 400 impression fills 0.46
 _PAIR = 45  # px; a core and a delta this close cancel
 _FURTHEST_CORE = 220  # px from the main one
@@ -28,7 +26,6 @@ _CLEAR = 0.25  # certainty times clarity
 class Pattern:
     field: Array  # (64, 64, 3) float32, as `field_of` gives it
     skeleton: Array  # (512, 512) bool
-    detail: Array  # (96, 96) float32: the enhanced ridges near the core, at half size
     singular_points: tuple[SingularPoint, ...]
     ridge_count: RidgeCount | None  # where there is just one core and one delta
     quality: Array  # (4,): share of the square filled, ridge clarity overall and at the core, coherence
@@ -45,7 +42,6 @@ class Pattern:
             self,
             field=np.ascontiguousarray(self.field[:, ::-1] * np.array([1, -1, 1], np.float32)),
             skeleton=np.ascontiguousarray(self.skeleton[:, ::-1]),
-            detail=self.detail[:, ::-1],
             singular_points=points,
         )
 
@@ -104,19 +100,11 @@ def pattern_of(analysis: Analysis, quarter_turns: int = 0) -> Pattern:
     column, row = np.subtract(find_core(whole), CORE_CELL).tolist()
     field = cut(whole, column, row, CELLS)
     skeleton = cut(np.rot90(ridges.skeleton, quarter_turns), column * CELL, row * CELL, SIDE)
-    left, top = (np.add(DETAIL_CELL, (column, row)) * CELL - DETAIL_SIDE // 2).tolist()
-    detail = cut(np.rot90(ridges.enhanced, quarter_turns), left, top, DETAIL_SIDE).astype(np.float32)
 
     placement = _placement(analysis, quarter_turns, column * CELL, row * CELL)
     points = of_the_pattern(_singular_points(analysis, placement), field)
     return Pattern(
-        field,
-        skeleton,
-        shrink(detail, 2) / FULL_SCALE,
-        points,
-        _ridge_count(analysis, placement, points),
-        _quality(field),
-        placement,
+        field, skeleton, points, _ridge_count(analysis, placement, points), _quality(field), placement
     )
 
 
@@ -181,6 +169,6 @@ def _ridge_count(
 def _quality(field: Array) -> Array:
     clarity = field[..., 2]
     cells = np.count_nonzero(clarity)
-    at_core = cut(clarity, DETAIL_CELL[0] - 8, DETAIL_CELL[1] - 8, 16).mean()
+    at_core = clarity[NEAR_CORE].mean()
     overall, coherence = (total.sum() / max(cells, 1) for total in (clarity, length(field)))
     return np.array([cells / CELLS**2, overall, at_core, coherence], np.float32)

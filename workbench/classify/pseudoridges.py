@@ -21,10 +21,9 @@ _STARTS = (CORE + _GRID - (CELL - 1) / 2) / CELL  # in cells
 
 
 @kernel
-def _trace(field: Array, starts: Array, steps: int, max_turn: float) -> tuple[Array, Array]:
-    """(starts, 2 steps + 1, 3) x, y in cells and heading; (starts, 2) first and last step reached."""
-    traces = np.zeros((len(starts), 2 * steps + 1, 3))
-    ends = np.full((len(starts), 2), steps)
+def _trace(field: Array, starts: Array, max_turn: float, traces: Array, ends: Array) -> None:
+    """Fill `traces` (starts, 2 steps + 1, 3) with x, y in cells and heading; `ends` bound them."""
+    steps = traces.shape[1] // 2
     for trace in range(len(starts)):
         for side in range(2):
             way, x, y = 2 * side - 1, starts[trace, 0], starts[trace, 1]
@@ -48,7 +47,6 @@ def _trace(field: Array, starts: Array, steps: int, max_turn: float) -> tuple[Ar
                 traces[trace, at, 0], traces[trace, at, 1], traces[trace, at, 2] = x, y, heading
                 ahead = heading + turn / 2  # or the trace would drift outward on every bend
                 x, y = x + way * _STEP * math.cos(ahead), y + way * _STEP * math.sin(ahead)
-    return traces, ends
 
 
 def _lobes(heading: Array, first: Array, parameters: PseudoridgeParameters) -> tuple[Array, Array]:
@@ -79,7 +77,9 @@ def _lobes(heading: Array, first: Array, parameters: PseudoridgeParameters) -> t
 
 def trace_pseudoridges(pattern: Pattern, parameters: PseudoridgeParameters) -> Pseudoridges:
     flow = (smooth(pattern.field[..., :2], 0.8) * (pattern.field[..., 2:] > 0)).view(np.complex64)[..., 0]
-    traces, ends = _trace(flow, _STARTS, parameters.steps, math.radians(parameters.max_turn))
+    traces = np.empty((len(_STARTS), 2 * parameters.steps + 1, 3))
+    ends = np.full((len(_STARTS), 2), parameters.steps)
+    _trace(flow, _STARTS, math.radians(parameters.max_turn), traces, ends)
     pieces = [trace[first : last + 1] for trace, (first, last) in zip(traces, ends.tolist(), strict=True)]
     pieces = [piece for piece in pieces if len(piece) > 2]
     if not pieces:

@@ -17,9 +17,8 @@ _MARGIN = 12  # px from the edge of the print
 
 
 @kernel
-def _zero_crossings(skeleton: Array, grid: Array, valid: Array, cell: int) -> Array:
-    """Flat indices of the skeleton pixels where `grid`, interpolated in `valid` squares, changes sign."""
-    found = np.empty(skeleton.size, np.int32)
+def _zero_crossings(skeleton: Array, grid: Array, valid: Array, cell: int, found: Array) -> int:
+    """List the skeleton pixels where `grid`, interpolated in `valid` squares, is zero. Returns how many."""
     count = 0
     for row in range(grid.shape[0] - 1):
         for column in range(grid.shape[1] - 1):
@@ -36,12 +35,13 @@ def _zero_crossings(skeleton: Array, grid: Array, valid: Array, cell: int) -> Ar
                     if skeleton[y, x] and abs(value) * cell * 2 <= abs(along_x) + abs(along_y):
                         found[count] = y * skeleton.shape[1] + x
                         count += 1
-    return found[:count]
+    return count
 
 
 def _points(skeleton: Array, grid: Array, valid: Array) -> Array:
     """(n, 2) places where ridges cross the zero line of `grid`, one for each crossing."""
-    flat = _zero_crossings(skeleton, np.ascontiguousarray(grid), valid, CELL)
+    flat = np.empty(skeleton.size, np.int32)
+    flat = flat[: _zero_crossings(skeleton, np.ascontiguousarray(grid), valid, CELL, flat)]
     xy = np.stack([flat % SIDE, flat // SIDE], axis=1, dtype=np.float32)
     repeats = np.zeros(len(xy), bool)
     repeats[1:] = length(xy[1:] - xy[:-1]) < 4

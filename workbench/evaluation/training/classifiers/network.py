@@ -7,8 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from workbench.classify.network import DETAIL, inputs_of
-from workbench.classify.pattern import CELLS, DETAIL_CELL
+from workbench.classify.pattern import CELLS, NEAR_CORE
 from workbench.evaluation.training.classifiers.descent import as_tensor, block, descend
 from workbench.evaluation.training.classifiers.samples import Sample
 from workbench.evaluation.training.classifiers.warping import (
@@ -25,25 +24,27 @@ from workbench.ridges.records import CELL
 PASSES = 30  # over the prints
 _BATCH = 48
 _FEWEST_STEPS = 100
-_DETAIL_MIDDLE = complex(*np.subtract(DETAIL_CELL, CELLS // 2)) * CELL
-_DETAIL_POSITIONS = positions(DETAIL.stop - DETAIL.start, 2, _DETAIL_MIDDLE)
 _CROP_WEIGHT = 0.2  # of a real crop, beside a whole print or its mirror image
 
 
 class Network(nn.Module):
-    """Field and ridge detail -> (n, classes, 8, 8): each place's share of each class's logit."""
+    """(n, 3, 64, 64) fields -> (n, classes, 8, 8): each place's share of each class's logit.
+
+    One branch sees the whole pattern coarsely, and one looks closely at the core.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.flow = nn.Sequential(block(3, 24, 2), block(24, 48, 2))
-        self.ridges = nn.Sequential(block(1, 16, 2), block(16, 24, 2), block(24, 32, 2), block(32, 48, 2))
+        self.wide = nn.Sequential(block(3, 16, 2), block(16, 48, 2))
+        self.near = nn.Sequential(block(3, 24), block(24, 32, 2), block(32, 32), block(32, 48, 2))
         self.trunk = nn.Sequential(block(48, 48), block(48, 64, 2), block(64, 64), block(64, 64))
-        self.head = nn.Conv2d(64, len(CLASSES) + 1, 1)
+        self.head = nn.Conv2d(64, 1 + len(CLASSES), 1)
 
-    def forward(self, field: Any, detail: Any) -> Any:
-        left, top = (cell // 4 - 2 for cell in DETAIL_CELL)  # both branches are now at 32 px a cell
-        ridges = nn.functional.pad(self.ridges(detail), (left, 12 - left, top, 12 - top))
-        maps = self.head(self.trunk(self.flow(field) + ridges))
+    def forward(self, field: Any) -> Any:
+        rows, columns = NEAR_CORE
+        margins = [cells // 4 for side in (columns, rows) for cells in (side.start, CELLS - side.stop)]
+        near = nn.functional.pad(self.near(field[:, :, rows, columns]), margins)
+        maps = self.head(self.trunk(self.wide(field) + near))
         attention = maps[:, :1].flatten(2).softmax(-1).view(-1, 1, 8, 8)
         return maps[:, 1:] * attention
 
@@ -53,29 +54,20 @@ class Ensemble(nn.Module):
         super().__init__()
         self.members = nn.ModuleList(members)
 
-    def forward(self, field: Any, detail: Any) -> Any:
-        return torch.cat([member(field, detail) for member in self.members])
+    def forward(self, field: Any) -> Any:
+        return torch.cat([member(field) for member in self.members])
 
 
-def _batch(samples: list[Sample], rng: np.random.Generator) -> tuple[Any, Any]:
+def _batch(samples: list[Sample], rng: np.random.Generator) -> Any:
     """Warped, cropped, blotched and faded, so that nothing tells which collection a print came from."""
     count = len(samples)
-    warps = Warps.random(rng, count, shift=8)
-    z, mask = warps.fields([sample.pattern.field for sample in samples], CELL)
-    details = [np.ascontiguousarray(sample.pattern.detail) for sample in samples]
-    detail = warps.images(details, _DETAIL_POSITIONS, 2, _DETAIL_MIDDLE)
-
+    z, mask = Warps.random(rng, count, shift=8).fields([sample.pattern.field for sample in samples], CELL)
     shown = outlines(rng, count, positions(CELLS, CELL), share=0.2)
     shown &= smooth_noise(rng, count, CELLS, 8) < rng.uniform(0.9, 4, (count, 1, 1))
     fading = np.exp(
         0.15 * smooth_noise(rng, count, CELLS, 4) + rng.normal(0, 0.12, (count, 1, 1)).astype(np.float32)
     )
-    left, top = (cell - 8 for cell in DETAIL_CELL)
-    detail *= shown[:, top : top + 16, left : left + 16].repeat(4, axis=1).repeat(4, axis=2)
-    detail *= rng.choice([1, -1, 0], (count, 1, 1), p=(0.75, 0.15, 0.1)) * rng.uniform(
-        0.7, 1.3, (count, 1, 1)
-    )
-    return as_tensor(as_channels(z * fading * shown, mask * shown * fading**2)), as_tensor(detail[..., None])
+    return as_tensor(as_channels(z * fading * shown, mask * shown * fading**2))
 
 
 def fit_network(samples: list[Sample], rng: np.random.Generator, progress: Progress) -> Network:
@@ -90,7 +82,7 @@ def fit_network(samples: list[Sample], rng: np.random.Generator, progress: Progr
 
     def loss() -> Any:
         chosen = rng.choice(len(samples), _BATCH, p=chance)
-        logits = network(*_batch([samples[i] for i in chosen], rng)).sum((2, 3)) + frequency
+        logits = network(_batch([samples[i] for i in chosen], rng)).sum((2, 3)) + frequency
         return nn.functional.cross_entropy(logits, torch.from_numpy(targets[chosen]), label_smoothing=0.005)
 
     prints = sum(sample.view == "whole" for sample in samples)
@@ -98,19 +90,16 @@ def fit_network(samples: list[Sample], rng: np.random.Generator, progress: Progr
     return network
 
 
-def _inputs(samples: list[Sample]) -> tuple[Any, ...]:
-    return tuple(
-        torch.from_numpy(np.stack(part))
-        for part in zip(*(inputs_of(s.pattern) for s in samples), strict=True)
-    )
+def _fields(samples: list[Sample]) -> Any:
+    return as_tensor(np.stack([sample.pattern.field for sample in samples]))
 
 
 def network_scores(network: Network, samples: list[Sample]) -> Array:
     """(n, classes) as `classify.network.read` gives them."""
     with torch.no_grad():
-        maps = [network(*_inputs(samples[i : i + _BATCH])) for i in range(0, len(samples), _BATCH)]
+        maps = [network(_fields(samples[i : i + _BATCH])) for i in range(0, len(samples), _BATCH)]
     return torch.cat(maps).sum((2, 3)).log_softmax(-1).numpy()
 
 
 def save_ensemble(members: list[Network], example: Sample, path: Path) -> None:
-    export_network(Ensemble(members), _inputs([example]), path)
+    export_network(Ensemble(members), (_fields([example]),), path)

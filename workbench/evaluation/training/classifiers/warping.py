@@ -13,10 +13,10 @@ from workbench.prints import Array
 from workbench.ridges.grids import grow
 
 
-def positions(count: int, step: float, middle: complex = 0) -> Array:
+def positions(count: int, step: float) -> Array:
     """(count, count) centres of the cells of a square grid."""
     axis = (np.arange(count) - (count - 1) / 2) * step
-    return (axis + 1j * axis[:, None] + middle).astype(np.complex64)
+    return (axis + 1j * axis[:, None]).astype(np.complex64)
 
 
 def _normal(rng: np.random.Generator, count: int, sigma: float) -> Array:
@@ -40,23 +40,16 @@ class Warps:
         shear, bend, bulge = (_normal(rng, count, sigma) for sigma in (0.04, 1.2e-4, 1.2e-4))
         return cls(_normal(rng, count, shift), turn, shear, bend, bulge)
 
-    def sources(self, u: Array) -> Array:
-        return (
+    def fields(self, fields: list[Array], step: float) -> tuple[Array, Array]:
+        """The warped fields as complex doubled angles, which turn with the skin, and their clarity."""
+        u = positions(len(fields[0]), step)
+        source = (
             self.shift + self.turn * u + self.shear * u.conj() + self.bend * u**2 + self.bulge * abs(u) ** 2
         )
-
-    def images(self, images: list[Array], u: Array, step: float, middle: complex = 0) -> Array:
-        """Square `images` of `step` px a cell around `middle`, resampled at the positions `u`."""
-        cells = (self.sources(u) - middle) / step + (len(images[0]) - 1) / 2 * (1 + 1j)
-        maps = cells[..., None].view(np.float32)
-        return np.stack(
-            [cv2.remap(x, at, None, cv2.INTER_LINEAR) for x, at in zip(images, maps, strict=True)]
+        maps = (source / step + (len(u) - 1) / 2 * (1 + 1j))[..., None].view(np.float32)
+        moved = np.stack(
+            [cv2.remap(x, at, None, cv2.INTER_LINEAR) for x, at in zip(fields, maps, strict=True)]
         )
-
-    def fields(self, fields: list[Array], step: float) -> tuple[Array, Array]:
-        """The warped fields as complex doubled angles, which turn with the skin, and their masks."""
-        u = positions(len(fields[0]), step)
-        moved = self.images(fields, u, step)
         z = moved[..., 0] + 1j * moved[..., 1]
         p, q = (self.turn + 2 * self.bend * u + self.bulge * u.conj()).conj(), self.shear + self.bulge * u
         size = abs(z)
