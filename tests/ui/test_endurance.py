@@ -172,6 +172,12 @@ def test_random_actions_leave_no_stale_result_and_no_growth(window, settle, qapp
     monkeypatch.setattr(QMessageBox, "exec", lambda box: monkey.pick(box.buttons()).click())
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: ("", ""))
     monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: (10.0, True))
+    window.open_paths(sample_paths()[:1])
+    monkey.inspect.panels.setCurrentWidget(monkey.inspect.features)
+    monkey.inspect.features.show_kind(
+        "vertical-fiducials"
+    )  # its plot is built on first use, which is no leak
+    settle()
     footprints, analyses = [], []
     window.session.entry_changed.connect(
         lambda entry: entry.analysis and analyses.append(ref(entry.analysis))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from workbench.prints import Progress
     from workbench.ui.session import Session
 
-MEMORY_BUDGET = 48_000_000  # bytes of large results, beyond those of the prints on screen
+MEMORY_BUDGET = 32_000_000  # bytes of large results, beyond those of the prints on screen
 
 
 class Step(IntEnum):

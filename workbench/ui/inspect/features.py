@@ -58,9 +58,9 @@ class FeaturePanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        entry, name = self.canvas.entry, self.kind.currentData()
+        entry, name = self.canvas.entry if self.isVisible() else None, self.kind.currentData()
         source = (name, entry and entry.analysis, entry and entry.scores)
-        if source == self._source or not self.isVisible():
+        if source == self._source:
             return
         self._source, table = source, TABLES[name][1](entry) if entry else Table()
         self.model.show_table(table)
