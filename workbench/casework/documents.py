@@ -110,7 +110,7 @@ class Documents:
         }
         if after:
             step = _Step(action, {key: self.case.documents.get(key, "null") for key in after}, after)
-            self._save(action, after, then=lambda: (self._done.append(step), self._undone.clear()))
+            self._save(action, after, steps=([*self._done, step], []))
 
     def keep_settings(self, settings: Settings) -> None:
         old = self.stored("settings", Settings)
@@ -131,17 +131,13 @@ class Documents:
 
     def undo(self) -> None:
         if self._done:
-            step = self._done[-1]
-            self._save(
-                f"Undid: {step.action}", step.before, then=lambda: self._undone.append(self._done.pop())
-            )
+            *done, step = self._done
+            self._save(f"Undid: {step.action}", step.before, steps=(done, [*self._undone, step]))
 
     def redo(self) -> None:
         if self._undone:
-            step = self._undone[-1]
-            self._save(
-                f"Redid: {step.action}", step.after, then=lambda: self._done.append(self._undone.pop())
-            )
+            *undone, step = self._undone
+            self._save(f"Redid: {step.action}", step.after, steps=([*self._done, step], undone))
 
     def forget_steps(self) -> None:
         self._done, self._undone = [], []
@@ -156,9 +152,10 @@ class Documents:
         action: str,
         texts: dict[str, str],
         files: Iterable[bytes] = (),
-        then: Callable[[], object] = tuple,
+        steps: tuple[list[_Step], list[_Step]] | None = None,
     ) -> None:
         self.case.append([Event(self.user, action, texts)], files)
-        then()
+        if steps:  # only once the change is safe
+            self._done, self._undone = steps
         for listener in self.listeners:
             listener(set(texts))

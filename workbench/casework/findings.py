@@ -39,10 +39,8 @@ class Finding:
         """The same finding with the print `first` as a."""
         if first == self.prints[0]:
             return self
-        return Finding(
-            **vars(self)
-            | {"prints": self.prints[::-1], "pairs": tuple(Pair(p.b, p.a, p.status) for p in self.pairs)}
-        )
+        pairs = tuple(Pair(pair.b, pair.a, pair.status) for pair in self.pairs)
+        return replace(self, prints=(self.prints[1], self.prints[0]), pairs=pairs)
 
     def with_pair(self, new: Pair) -> "Finding":
         """A mark has one partner, so a charted pair displaces any other that shares a mark with it."""

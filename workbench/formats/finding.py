@@ -18,7 +18,7 @@ def find_files(paths: Iterable[PathLike]) -> list[str]:
     is reported by `load` and notes are left alone. Hidden files and links to folders are passed over.
     """
     found: list[str] = []
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(given) for given in paths):
         found += _walk(path) if Path(path).is_dir() else [path]
     return list(dict.fromkeys(found))
 

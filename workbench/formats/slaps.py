@@ -93,7 +93,7 @@ def _patches(mask: Array) -> list[_Patch]:
         (depth >= cv2.dilate(depth, np.ones((5, 5)))) & (depth * _BLOCK_MM >= _LEAST_RADIUS_MM)
     )
     hearts = np.zeros(mask.shape, bool)
-    distances = []
+    distances: list[Array] = []
     for row, column in sorted(peaks.tolist(), key=lambda peak: -depth[tuple(peak)])[: 25 * _MOST_PATCHES]:
         if hearts[row, column] or len(distances) == _MOST_PATCHES:
             continue
@@ -215,5 +215,5 @@ def _cut(whole: Print, tips: list[_Patch], which: int, block: tuple[float, float
         hidden = cv2.resize(hidden, pixels.shape[::-1], interpolation=cv2.INTER_NEAREST)
         pixels = np.where(hidden, np.median(whole.pixels[::8, ::8]).astype(np.uint8), pixels)
     label = ", ".join(filter(None, (whole.label, f"finger {which + 1} of {len(tips)}")))
-    details = vars(replace(whole, label=label)) | {"pixels": pixels.copy()}
-    return Finger(**details, number=which + 1, origin=(left, top))
+    part = replace(whole, label=label, pixels=pixels.copy())
+    return Finger(**vars(part), number=which + 1, origin=(left, top))

@@ -60,10 +60,11 @@ def draw_charts(paper: Paper, charts: Sequence[Chart]) -> None:
 
 def _picture(paper: Paper, chart: Chart, corner: Array, box: Box) -> None:
     picture = image_of(chart.pixels, chart.shapes, box, _PIXELS / box[2], pen=2.6)
-    paper.image(Image.fromarray(picture), *corner.tolist(), SIDE, SIDE)
+    x, y = corner.tolist()
+    paper.image(Image.fromarray(picture), x, y, SIDE, SIDE)
     paper.set_draw_color(RULE)
     paper.set_line_width(0.2)
-    paper.rect(*corner.tolist(), SIDE, SIDE)
+    paper.rect(x, y, SIDE, SIDE)
 
 
 def leader_ends(points: Array) -> Array:

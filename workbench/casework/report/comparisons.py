@@ -33,7 +33,7 @@ def comparison_section(paper: Paper, results: Results, number: int, finding: Fin
     sides = [results.examined(id) for id in prints]
     withheld = not finding.conclusion and not desk.score_shown(prints)
     comparison = None if withheld else results.comparison(prints)
-    pairs = [(pair.a, pair.b, pair.status) for pair in finding.charted]
+    pairs: list[tuple[int, int, str]] = [(pair.a, pair.b, pair.status) for pair in finding.charted]
     whose = "The numbered pairs are those that the examiner accepted or added."
     if not pairs:
         whose = "The examiner charted no pairs."

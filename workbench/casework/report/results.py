@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from workbench.casework.analysis import analyse_marked, corrected
-from workbench.casework.desk import Desk, Prints
+from workbench.casework.desk import Desk
 from workbench.casework.documents import Settings
+from workbench.casework.marking import Prints
 from workbench.casework.marks import Mark, confined, proposals_of
 from workbench.classify import Classification, classify
 from workbench.errors import LimitError, NoRidgesError

@@ -64,8 +64,8 @@ def _read_header(stream: Stream, marker: int, body: bytes) -> None:
     elif marker == _FILTERS:
         stream.filters = _synthesis_filters(body)
     elif marker == _QUANTISERS:
-        numbers = np.frombuffer(body, [("places", "u1"), ("digits", ">u2")], 129)
-        values = _decimals(numbers["places"], numbers["digits"])
+        table = np.frombuffer(body, [("places", "u1"), ("digits", ">u2")], 129)
+        values = _decimals(table["places"], table["digits"])
         stream.bin_centre, stream.bins = float(values[0]), values[1:].reshape(64, 2)
     elif marker == _COMMENT:
         if body.startswith(b"NIST_COM") and (match := re.search(rb"\nPPI[ \t]+(\d{1,5})", body)):

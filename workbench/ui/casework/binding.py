@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.casework import Case, CaseError, Desk, Markup, intake_of, login_name
-from workbench.casework.desk import Prints
 from workbench.casework.exhibits import Intake, Setup, new_id
 from workbench.casework.findings import Differences
+from workbench.casework.marking import Prints
 from workbench.casework.marks import Mark, confined, proposals_of
 from workbench.errors import WorkbenchError
 from workbench.parameters import updated

@@ -4,17 +4,18 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTreeWidgetItem
 
 from workbench.casework.documents import Details
 from workbench.ui.casework.binding import Binding
-from workbench.ui.casework.notes import Notes
+from workbench.ui.casework.controls import Notes, flat_table
 from workbench.ui.widgets import button, column, label, row, tooltip
 
 
 class CaseDialog(QDialog):
     def __init__(self, binding: Binding) -> None:
-        super().__init__(binding.window, windowTitle="Details and history", modal=True)
+        super().__init__(binding.window, modal=True)
+        self.setWindowTitle("Details and history")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.binding, desk = binding, binding.desk
         details, form = desk.get("case", Details()), QFormLayout()
@@ -27,8 +28,7 @@ class CaseDialog(QDialog):
         if not desk.layer:  # they may give the examiner's view away
             notes.show_saved(None, details.notes, partial(self._save, "notes"))
             form.addRow("Notes", notes)
-        self.history = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName="History")
-        self.history.setHeaderLabels(["No.", "When", "Who", "What"])
+        self.history = flat_table("History", ["No.", "When", "Who", "What"])
         for number, event in desk.visible_history():
             item = QTreeWidgetItem(
                 [str(number), event.time.replace("T", " "), event.who, " ".join(event.action.split())]

@@ -71,17 +71,15 @@ class Cases(QObject):
         )
 
     def _with_path(self, path: Path | None, act: Callable[[Path], None]) -> bool:
-        if path:
-            self.binding.ask_user(again=False)
-        return bool(path) and self.binding.attempt(lambda: path and act(path))
-
-    def _is_case(self, path: Path) -> bool:
-        return path.suffix.lower() == SUFFIX
+        if path is None:
+            return False
+        self.binding.ask_user(again=False)
+        return self.binding.attempt(partial(act, path))
 
     def _open_if_case(self, path: Path) -> bool:
-        if self._is_case(path):
+        if is_case := path.suffix.lower() == SUFFIX:
             self.binding.attempt(partial(self.open, path))
-        return self._is_case(path)
+        return is_case
 
     # Changing case
 

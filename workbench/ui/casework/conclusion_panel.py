@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.casework import Finding
 from workbench.casework.findings import Conclusion
 from workbench.ui.casework.binding import Binding
-from workbench.ui.casework.notes import Notes
+from workbench.ui.casework.controls import Notes
 from workbench.ui.widgets import button, choice, choose, column, label, row
 
 _CONCLUSIONS = {name: name or "choose…" for name in get_args(Conclusion)}

@@ -12,7 +12,7 @@ from workbench.casework.marks import Value
 from workbench.casework.shapes import KEY
 from workbench.prints import CLASS_NAMES
 from workbench.ui.casework.binding import Binding, ppi_of
-from workbench.ui.casework.notes import Notes
+from workbench.ui.casework.controls import Notes
 from workbench.ui.entry import Entry
 from workbench.ui.widgets import button, choice, choose, column, label
 

@@ -45,7 +45,7 @@ class Measure(Gesture):
     def follow(self, canvas: Canvas, entry: Entry, xy: Point) -> None:
         ends = np.array([self.start, xy])
         self.reading, extra = self.read(entry, xy)
-        line = [Segments(ends[None], SKY, 2), Markers(ends, "plus", SKY, 12)]
+        line: list[Shape] = [Segments(ends[None], SKY, 2), Markers(ends, "plus", SKY, 12)]
         canvas.set_shapes(DRAWING, [*line, *extra, Labels(ends[1:], (self.reading,), SKY)])
 
     def finish(self, canvas: Canvas, entry: Entry, xy: Point) -> None:

@@ -3,10 +3,11 @@
 from typing import Any, Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem, QWidget
 
 from workbench.casework import Pair
 from workbench.casework.marks import machine_pairs
+from workbench.ui.casework.controls import flat_table
 from workbench.ui.casework.editor import Editor
 from workbench.ui.widgets import button, column, label, row
 
@@ -20,8 +21,7 @@ class PairsPanel(QWidget):
         self.editor, self.binding, self.workspace = editor, editor.binding, workspace
         self.rows: list[Row] = []
         self.summary = label(role="muted", wrap=True)
-        self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Pairs")
-        self.table.setHeaderLabels(["No.", "Mark on A", "Mark on B", "Status"])
+        self.table = flat_table("Pairs", ["No.", "Mark on A", "Mark on B", "Status"])
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for index, width in enumerate((36, 76, 76)):

@@ -163,8 +163,10 @@ class Casework(QObject):
 
     def _refresh_panels(self) -> None:
         desk = self.binding.desk
-        for panel in filter(None, (self.markup, self.pairs, self.conclusion)):
-            panel.refresh()
+        self.markup.refresh()
+        if self.pairs:  # Compare has been built
+            self.pairs.refresh()
+            self.conclusion.refresh()
         for action in self._case_actions:
             action.setEnabled(self.binding.in_case)
         self._show_score.setEnabled(self.binding.score_is_hidden())

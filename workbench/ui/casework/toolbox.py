@@ -40,7 +40,7 @@ class Toolbox(QObject):
         self.canvases: list[Canvas] = []
         self.tools: dict[str, Gesture] = {
             "select": SelectMark(editor),
-            **{kind: AddMark(editor, kind) for kind in ("ending", "bifurcation", "core", "delta")},  # type: ignore[arg-type]
+            **{kind: AddMark(editor, kind) for kind in ("ending", "bifurcation", "core", "delta")},
             "pair": PairMarks(editor),
             "region": SetRegion(editor),
             "measure": Measure(editor),

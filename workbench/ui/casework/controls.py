@@ -1,13 +1,24 @@
-"""A text box that saves as the user types."""
+"""The controls that casework's panels share."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTreeWidget
 
 from workbench.ui.casework.binding import Binding
 
 
+def flat_table(name: str, titles: list[str]) -> QTreeWidget:
+    table = QTreeWidget()
+    table.setAccessibleName(name)
+    table.setRootIsDecorated(False)
+    table.setUniformRowHeights(True)
+    table.setHeaderLabels(titles)
+    return table
+
+
 class Notes(QPlainTextEdit):
+    """A text box that saves as the user types."""
+
     def __init__(self, name: str, binding: Binding) -> None:
         super().__init__(placeholderText=name, tabChangesFocus=True)
         self.setAccessibleName(name)
