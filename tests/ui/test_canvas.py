@@ -1,3 +1,5 @@
+import base64
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -125,6 +127,15 @@ def test_a_tool_gets_presses_in_image_pixels(canvas, qtbot):
     canvas.set_tool(Recorder())
     qtbot.mouseClick(canvas, LEFT, pos=canvas.to_screen(SPOT).toPoint())
     assert pressed == [pytest.approx(SPOT, abs=0.1)]
+
+
+def test_an_svg_of_a_detail_holds_only_that_detail(canvas):
+    canvas.set_viewport(Viewport(SPOT, zoom=50))
+    (link,) = re.findall(rb"base64,([^\"]+)", as_svg([canvas]))
+    image = QImage.fromData(base64.b64decode(link))
+    assert image.width() <= 14 and image.height() <= 12
+    drawn = QImage.fromData(as_svg([canvas])).scaled(canvas.size())
+    assert drawn.pixelColor(canvas.rect().center()).lightness() < 60
 
 
 def test_exports_hold_the_view_its_label_and_literal_text(canvas):

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from workbench.layers.shapes import Labels, Markers, Raster, Segments, Shape
-from workbench.ui.canvas.painting import is_vector, paint_labels, paint_markers, paint_segments
+from workbench.ui.canvas.painting import paint_labels, paint_markers, paint_segments
 from workbench.ui.canvas.picture import Picture
 from workbench.ui.canvas.tool import Point
 
@@ -74,7 +74,7 @@ class Overlays:
             match shape:
                 case Raster():
                     painter.setTransform(transform, True)
-                    group.pictures[shape].paint(painter, exact=is_vector(painter))
+                    group.pictures[shape].paint(painter)
                 case Segments():
                     paint_segments(painter, shape, transform)
                 case Markers():

@@ -5,10 +5,11 @@ import math
 import cv2
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QTransform
 
 from workbench.layers.view import Box, whole
 from workbench.prints import Array
+from workbench.ui.canvas.painting import is_vector
 
 _SHARP_FROM = 5.0  # screen px an image px, from which pixels show as squares
 _CONVERT_UP_TO = 8_000_000  # px. 32-bit images paint several times faster, but take four times the memory
@@ -30,16 +31,30 @@ class Picture:
             self._tones = tones
             self._images.clear()
 
-    def paint(self, painter: QPainter, exact: bool = False) -> None:
-        """Paint under the painter's transform. `exact` keeps every pixel, for a vector file."""
-        scale = math.sqrt(abs(painter.deviceTransform().determinant()))
-        scale *= self.box.width() / self.source.shape[1]
-        level = 0 if exact else max(0, math.floor(-math.log2(scale) + 0.2))
+    def paint(self, painter: QPainter) -> None:
+        """Paint under the painter's transform."""
+        zoom = math.sqrt(abs(painter.deviceTransform().determinant()))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom < _SHARP_FROM)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if is_vector(painter):
+            self._paint_part_in_view(painter)
+            return
+        level = max(0, math.floor(0.2 - math.log2(zoom * self.box.width() / self.source.shape[1])))
+        painter.drawImage(self.box, self._level(level))
+
+    def _paint_part_in_view(self, painter: QPainter) -> None:
+        """At full resolution. A vector file of one detail must not carry the rest of the print hidden in it."""
+        image, box = self._level(0), self.box
+        place = QTransform.fromTranslate(box.left(), box.top())
+        place.scale(box.width() / image.width(), box.height() / image.height())
+        part = place.inverted()[0].mapRect(painter.clipBoundingRect()).toAlignedRect() & image.rect()
+        if not part.isEmpty():
+            painter.drawImage(place.mapRect(QRectF(part)), image.copy(part))
+
+    def _level(self, level: int) -> QImage:
         if level not in self._images:
             self._images[level] = self._image(self._halved(level))
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale < _SHARP_FROM)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawImage(self.box, self._images[level])
+        return self._images[level]
 
     def _halved(self, level: int) -> Array:
         if level not in self._halvings:

@@ -15,7 +15,6 @@ from workbench.prints import WORKING_PPI, Array
 from workbench.ui.canvas.adjustments import Adjustments
 from workbench.ui.canvas.captions import paint_chip, paint_scale_bar
 from workbench.ui.canvas.overlays import Overlays
-from workbench.ui.canvas.painting import is_vector
 from workbench.ui.canvas.picture import Picture
 from workbench.ui.canvas.tool import Point
 from workbench.ui.canvas.viewport import Viewport, ridge_box
@@ -182,7 +181,7 @@ class PrintView(QWidget):
         picture.set_tones(255 - (255 - self.adjustments.tones()) * (1 - fade))
         painter.save()
         painter.setTransform(transform, True)
-        picture.paint(painter, exact=is_vector(painter))
+        picture.paint(painter)
         painter.restore()
         if not self.overlays_hidden:
             if cached:

@@ -42,7 +42,7 @@ class FeaturePanel(QWidget):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSortIndicatorShown(False)
         header.setHighlightSections(False)
-        header.setResizeContentsPrecision(30)
+        header.setResizeContentsPrecision(200)
         self.plot: LinePlot | None = None
         hint = label("Pick a row to find it on the print, or click the print to find its row.", "muted", True)
         self._layout = column(row(self.kind, None, self.count), hint, self.view, margin=10)
