@@ -135,7 +135,8 @@ def _ink(
         return smooth_noise(random, relief.shape, grain * zoom)
 
     pressure = 0.1 + random.uniform(-0.6, 0.6) * wear + (0.08 + 0.4 * wear) * noise(80)
-    speckle = (0.12 + 0.4 * wear) * noise(2.2) + (0.04 + 0.3 * wear) * noise(6)
+    broken = 4 * max(wear - 0.8, 0)  # very worn ridges fall apart into dashes
+    speckle = (0.12 + 0.4 * wear) * noise(2.2) + (0.04 + 0.3 * wear + broken) * noise(6)
     ink = 0.5 + 0.5 * np.tanh(1.9 * (relief + pressure + speckle - 1.9 * (1 - contact) ** 2))
     smudge = np.clip(wear * (0.6 * noise(90) + 0.15), 0, 0.8)
     ink = (ink + (0.8 - ink) * smudge) * np.minimum(3 * contact, 1) * (0.9 + 0.06 * noise(60))

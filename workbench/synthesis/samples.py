@@ -13,11 +13,11 @@ IMPRESSIONS: dict[int, dict[str, Any]] = {
     1: {"wear": 0.15},
     2: {"wear": 0.35},
     3: {"rolled": False},
-    4: {"rolled": False, "wear": 1.0, "offset": (-130, 130)},
+    4: {"rolled": False, "wear": 1.0, "offset": (-80, 90)},
 }
 """The arguments of `synthesise` for each impression."""
 
-_POOR = ("L", 4)
+_POOR = ("W", 4)
 SAMPLES = [(pattern, n) for pattern in SEEDS for n in IMPRESSIONS if n < _POOR[1] or (pattern, n) == _POOR]
 
 _TOUR = {"accept": (("L", 1), ("L", 2)), "reject": (("L", 1), ("W", 1)), "stage 2": ((_POOR[0], 3), _POOR)}
