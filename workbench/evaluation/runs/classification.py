@@ -29,7 +29,7 @@ from workbench.prints import CLASSES, Array
 PUBLISHED = {
     "Senior (published)": ((0.051, 3.37), (0.01, 2.8)),
     "PCASYS (published)": ((0.061, 3.37),),
-    "Jain and others (published)": ((0.062, 3.32),),
+    "Jain et al. (published)": ((0.062, 3.32),),
 }
 _CURVE_POINTS = 150
 

@@ -42,7 +42,8 @@ class ChartPlot(Plot):
         self._pressed_at = QPointF()
         self._mark = pg.ScatterPlotItem(size=13, brush=None)
         self._mark.setZValue(5)
-        self._legend = self.addLegend(verSpacing=-7)
+        self._legend = pg.LegendItem(colCount=2, verSpacing=-4, frame=False, labelTextSize="8pt")
+        self.plotItem.layout.addItem(self._legend, 4, 0, 1, 3)  # below the axis, where it hides no data
         self.addItem(self._mark)
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.045)
         self.showGrid(True, True, 0.15)
@@ -81,29 +82,28 @@ class ChartPlot(Plot):
             self.removeItem(item)
         palette = cycle((theme.genuine, theme.impostor, pg.mkColor(GREEN).name(), pg.mkColor(PURPLE).name()))
         self._drawn = [self._plot(chart, each, n, next(palette)) for n, each in enumerate(chart.series)]
-        corner = (0.5 if chart.thresholds else 1, 0 if chart.y.log else 1)  # where the data leave room
-        self._legend.anchor(corner, corner)
-        self._legend.setBrush(translucent(theme.surface, 0.8))
+        self._legend.clear()
         self._legend.setLabelTextColor(theme.text)
-        for _, text in self._legend.items:
-            text.setText(text.text)
-        self._mark.setPen(pg.mkPen(theme.text, width=2))
+        for series, item in zip(chart.series, self._drawn, strict=True):
+            self._legend.addItem(item, series.name)
+        self._legend.setMaximumHeight(8 + 20 * ((len(chart.series) + 1) // 2))
+        self._mark.setPen(self.pen(theme.text, 2))
         for name in chart.thresholds:
             line = self.lines.get(name) or self._add_line(name)
-            line.setPen(theme.text, width=2)
-            line.setHoverPen(theme.accent, width=4)
+            line.setPen(self.pen(theme.text, 2))
+            line.setHoverPen(self.pen(theme.accent, 4))
             line.label.setColor(theme.text)
         self.show_thresholds(self._thresholds)
 
     def _plot(self, chart: Chart, series: Series, number: int, colour: str) -> pg.PlotDataItem:
-        pen = pg.mkPen(colour, width=1.6, style=_DASHES[number % len(_DASHES)])
+        pen = self.pen(colour, 1.6, style=_DASHES[number % len(_DASHES)])
         styles: dict[str, dict[str, object]] = {
             "line": {"pen": pen},
-            "guide": {"pen": pg.mkPen(colours().muted, style=Qt.PenStyle.DashLine)},
+            "guide": {"pen": self.pen(colours().muted, style=Qt.PenStyle.DashLine)},
             "bars": {"pen": pen, "fillLevel": 0, "brush": translucent(colour, 0.3)},
             "points": {"pen": None, "symbol": _SYMBOLS[number % 4], "symbolBrush": colour, "symbolPen": None},
         }
-        return self.plot(*chart.outline(series).T, name=series.name, **styles[series.style])
+        return self.plot(*chart.outline(series).T, **styles[series.style])
 
     def _add_line(self, name: str) -> pg.InfiniteLine:
         place = {"position": 0.55 - 0.12 * len(self.lines)}

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMessageBox, QT
 from workbench.batch import Workers
 from workbench.gallery import IN_FULL, Enrolled, SearchParameters, SearchResult, reopen, search, search_key
 from workbench.prints import Print, Progress
+from workbench.ridges import Analysis, analyse
 from workbench.ui.canvas import Canvas
 from workbench.ui.entry import Entry
 from workbench.ui.forms import NumberBox
@@ -239,11 +240,14 @@ class SearchWorkspace(QWidget):
         if not (chosen and entry):
             return
 
-        def show(found: Print | str) -> None:
-            entry.print, entry.error = (None, found) if isinstance(found, str) else (found, "")
+        def show(found: Analysis | str) -> None:
+            if isinstance(found, str):
+                entry.error = found
+            else:
+                entry.print, entry.resolution = found.print, found.resolution
             self.preview.show_entry(entry)
 
-        self.shell.worker.submit(lambda _: reopen(chosen.source), show, key=key, failed=show)
+        self.shell.worker.submit(lambda _: analyse(reopen(chosen.source)), show, key=key, failed=show)
 
     def compare_candidate(self) -> None:
         probe, chosen = self.session.current, self._chosen()
