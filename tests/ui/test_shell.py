@@ -23,6 +23,16 @@ def test_start_without_paths_opens_the_samples(window, qtbot):
     assert [entry.name for entry in window.session.entries] == [path.name for path in sample_paths()]
 
 
+def test_damaged_settings_are_reported_and_the_window_works(make_window, settle, tmp_path):
+    (tmp_path / "settings").mkdir()
+    (tmp_path / "settings" / "settings.json").write_text('{"version": 1, "geo')
+    window = make_window()
+    window.start([sample_path("W")])
+    settle()
+    assert "settings could not be read" in window.failures.box.text()
+    assert window.session.current.verdict.top == "W"
+
+
 def test_a_dropped_folder_lists_good_and_bad_files_and_copies_nothing(window, settle, tmp_path):
     shutil.copy(sample_path("W"), tmp_path / "a 指纹.PNG")
     Image.new("L", (300, 300), 255).save(tmp_path / "blank.png")
@@ -232,6 +242,7 @@ def test_exporting_a_view(window, settle, tmp_path, monkeypatch, name, complaint
         QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / name), "SVG drawing (*.svg)")
     )
     dialogs.export_view(window, window.active_canvas())
+    assert not window.close()
     settle()
     assert original.read_bytes() == sample_path("W", 3).read_bytes()
     if complaint:

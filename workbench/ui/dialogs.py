@@ -47,11 +47,12 @@ def save(window: MainWindow, path: Path, content: Callable[[], bytes]) -> None:
     from workbench.formats import write_output
 
     inputs = {entry.path for entry in window.session.entries if entry.path}
-    window.worker.submit(
+    job = window.worker.submit(
         lambda _: write_output(path, content(), inputs),
         lambda _: window.notify(f"Saved {path}"),
         title=f"Saving {path.name}",
     )
+    job.must_finish = True
 
 
 def export_view(window: MainWindow, canvas: Canvas) -> None:

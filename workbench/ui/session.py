@@ -85,7 +85,7 @@ class Session(QObject):
             if entry.index == index and finger in (None, entry.finger) and entry.stands_for(file):
                 return entry
         entry = Entry(Path(file).name + _part_name(index, finger), path=file, index=index, finger=finger)
-        entry.unopened = index == 0 and finger is None
+        entry.unopened = index == 0 and finger in (None, 1)
         self.add([entry])
         return entry
 
@@ -93,6 +93,8 @@ class Session(QObject):
         """Give an entry its print, and list the other prints of its file."""
         from workbench.ui.steps import finger_of
 
+        if entry.stamp not in (None, opened.stamp):
+            entry.forget_results()
         entry.print, entry.thumbnail, entry.skipped = opened.print, opened.thumbnail, opened.skipped
         entry.finger, entry.stamp, entry.unopened = finger_of(opened.print), opened.stamp, False
         if not opened.print.has_image:

@@ -75,13 +75,14 @@ class MainWindow(QMainWindow):
             changed.connect(self._refresh_status, Qt.ConnectionType.QueuedConnection)
         self.resize(self.screen().availableSize().boundedTo(QSize(1500, 920)))
         self.restoreGeometry(self._stored("geometry"))
-        self.notify(settings.problem)
 
     def start(self, paths: Sequence[str | PathLike[str]], ppi: float | None = None) -> None:
         """Load the libraries behind the shown window, then open `paths`, or else the samples."""
 
         def begin(_: object = None) -> None:
             self.furnish()
+            if self.settings.problem:
+                self.show_error(self.settings.problem)
             self.open_paths(paths, ppi) if paths else self.opener.open_samples()
             self.worker.submit(_importing(*registry.WORKSPACES.values()), bool, lane=Lane.LIST)
 
@@ -230,7 +231,10 @@ class MainWindow(QMainWindow):
         self.open_paths([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(guard() for guard in self.close_guards):
+        saving = any(job.must_finish for job in self.worker.jobs)
+        if saving:
+            self.notify("A file is still being saved. Close the window when it is done, or cancel it.")
+        if saving or not all(guard() for guard in self.close_guards):
             event.ignore()
             return
         self.worker.close()

@@ -41,6 +41,7 @@ class Job:
     what: str = ""  # the latest progress report
     share: float = 0.0
     stopped: bool = False
+    must_finish: bool = False  # the window stays open for it
 
     def cancel(self) -> None:
         """Stop at the next progress report. The result, if one still comes, is dropped."""

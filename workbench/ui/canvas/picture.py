@@ -43,7 +43,7 @@ class Picture:
         painter.drawImage(self.box, self._level(level))
 
     def _paint_part_in_view(self, painter: QPainter) -> None:
-        """At full resolution. A vector file of one detail must not carry the rest of the print hidden in it."""
+        """At full resolution. A vector file of one detail must not hide the rest of the print in it."""
         image, box = self._level(0), self.box
         place = QTransform.fromTranslate(box.left(), box.top())
         place.scale(box.width() / image.width(), box.height() / image.height())

@@ -1,5 +1,6 @@
 """The half of the canvas that shows things. `widget.py` adds the mouse and keys."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -207,4 +208,6 @@ class PrintView(QWidget):
             if text:
                 corner.setY(paint_chip(painter, text, corner, area, colour).bottom() + 4)
         if resolution := self.entry.resolution:
-            paint_scale_bar(painter, self.zoom * resolution.ppi / MM_PER_INCH, area)
+            turn = math.radians(self.viewport.rotation)  # pixels need not be square
+            inches = math.hypot(math.cos(turn) / resolution.ppi, math.sin(turn) / resolution.ppi_y)
+            paint_scale_bar(painter, self.zoom / (inches * MM_PER_INCH), area)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from workbench.classify import TITLES
 from workbench.layers import LAYERS
 from workbench.ui import dialogs
 from workbench.ui.canvas import Canvas
@@ -88,11 +89,15 @@ class InspectWorkspace(QWidget):
     def _add_actions(self) -> None:
         add, menus = self.main.add_action, self.main.menus
         add("File", "Export the arra&ys…", self.export_arrays)
+        add("Print", "Reset the &parameters", self.parameters.reset.click)
         add("Print", "Load a &model set…", self.parameters.models.ask_to_load)
         add("Print", "&Train a model set…", self.parameters.models.ask_to_train)
         menus.submenu("View", "La&yers")
         for switch in self.layers.switches.values():
             menus.mirror("Layers", switch)
+        menus.submenu("View", "Evi&dence")
+        for name, title in (TITLES | {"": "None"}).items():
+            add("Evidence", title, partial(self.select_classifier, name))
         menus.mirror("View", self.parameters.before, "Ctrl+B")
         add("View", "&Next stage", lambda: self.stages.choose(self.stages.buttons.checkedId() + 1), ".")
         add("View", "Pre&vious stage", lambda: self.stages.choose(self.stages.buttons.checkedId() - 1), ",")
