@@ -1,6 +1,7 @@
 """A print as people really save it gets the clean print's class, and matches it."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -130,3 +131,22 @@ def test_every_page_of_a_tiff_has_its_own_size_and_resolution():
         (1, 31, None, 1),
         (2, 32, 1000, 2),
     ]
+
+
+def test_two_impressions_at_different_resolutions_match(clean):
+    other = workbench.load(sample_path("L", 2))[0].pixels
+    a, b = (
+        load_bytes(VARIANTS[name](p))[0]
+        for name, p in (("1000 ppi unstated", other), ("300 ppi", clean.print.pixels))
+    )
+    assert workbench.compare(workbench.analyse(a), workbench.analyse(b)).decision == "accept"
+
+
+def test_a_batch_classes_every_variant_and_goes_on_past_a_damaged_wsq(clean, command, tmp_path):
+    for name, make in VARIANTS.items():
+        (tmp_path / name.replace("/", " per ")).write_bytes(make(clean.print.pixels))
+    (tmp_path / "0.wsq").write_bytes(wsq(clean.print.pixels, True)[:5000] + b"\xff\xa1")
+    status, out, _ = command("classify", tmp_path, "--json")
+    damaged, *rows = map(json.loads, out.splitlines())
+    assert (status, "WSQ file is damaged" in damaged["error"]) == (1, True)
+    assert [row["class"] for row in rows] == ["L"] * len(VARIANTS)

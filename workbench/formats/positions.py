@@ -22,5 +22,6 @@ def label_of(position: int, impression: int = 0) -> str:
 def codes_of(label: str) -> tuple[int, int]:
     """The position and impression type that `label_of` was given, with 0 for what the label leaves out."""
     words = label.split(", ")
-    position = _POSITIONS.index(words[0]) if words[0] in _POSITIONS else 0
+    is_cut = words[-1].startswith("finger ")  # one finger of a slap does not have the slap's position
+    position = _POSITIONS.index(words[0]) if words[0] in _POSITIONS and not is_cut else 0
     return position, next((code for code, word in _IMPRESSIONS.items() if word in words), 0)

@@ -18,6 +18,7 @@ _TURN = {"iso": 256, "ansi": 180}  # angle units in a full circle
 _MINUTIA = [("x", ">u2"), ("y", ">u2"), ("angle", "u1"), ("quality", "u1")]  # x's top two bits are the kind
 _MOST = 255  # minutiae in a view, and views in a record
 _POSITION_BITS = 0x3FFF
+_UNREGISTERED_VENDOR = b"\x01\x03\0\0"  # ANSI forbids a vendor of zero
 
 
 def listing(data: bytes) -> Listing:
@@ -100,7 +101,7 @@ def encode(prints: Sequence[Print], standard: Standard) -> bytes:
         return b"FMR\0 20\0" + struct.pack(">I", 12 + len(body)) + body
     length = 14 + len(body)
     stated_length = struct.pack(">H", length) if length < 1 << 16 else struct.pack(">2xI", length + 4)
-    return b"FMR\0 20\0" + stated_length + bytes(4) + body
+    return b"FMR\0 20\0" + stated_length + _UNREGISTERED_VENDOR + body
 
 
 def _view(found: Print, standard: Standard) -> bytes:

@@ -195,3 +195,12 @@ def test_a_score_seen_before_the_case_began_counts_as_seen(examiner, open_sample
     examiner.menu("Case", "Save the work")
     examiner.conclude("identification", "many pairs")
     assert examiner.desk.findings()[0].score_seen
+
+
+def test_proposed_pairs_are_accepted_one_after_another(examiner, open_samples):
+    examiner.window.compare(*open_samples("L1", "L2"))
+    examiner.settle()
+    table = examiner.work.pairs.table
+    table.setCurrentItem(table.topLevelItem(0))
+    examiner.press("A", "A", "A")  # the first stores the marks, which starts a new comparison
+    assert [row[0] for row in examiner.work.pairs.rows[:4]] == ["1", "2", "3", ""]

@@ -47,9 +47,8 @@ def test_a_case_from_intake_to_report_and_reopened(examiner, examiner_at, make_w
     examiner.work.conclusion.score_button.click()
     examiner.settle()
     assert not compare.score_hidden
-    for row, key in ((1, "A"), (2, "A"), (3, "X")):
-        pairs.table.setCurrentItem(pairs.table.topLevelItem(row))
-        examiner.press(key)
+    pairs.table.setCurrentItem(pairs.table.topLevelItem(1))
+    examiner.press("A", "A", "X")  # each answer moves on to the next proposal
     statuses = [pair.status for pair in examiner.desk.finding(prints).pairs]
     assert statuses == ["added", "accepted", "accepted", "rejected"]
     examiner.conclude("identification", "")
@@ -62,6 +61,7 @@ def test_a_case_from_intake_to_report_and_reopened(examiner, examiner_at, make_w
     assert len(mark.analysis.minutiae) == found
     assert compare.score_hidden
     assert not pairs.rows
+    assert [canvas.viewport.rotation for canvas in compare.canvases] == [0, 0]
     assert examiner.work.markup.notes.toPlainText() == examiner.work.conclusion.reason.toPlainText() == ""
     examiner.menu("Case", "Export the report")
     assert "verifying blind" in examiner.errors.pop()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QPlainTextEdit, QTreeWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTreeWidget
 
 from workbench.ui.casework.binding import Binding
 
@@ -23,6 +23,9 @@ class Notes(QPlainTextEdit):
         super().__init__(placeholderText=name, tabChangesFocus=True)
         self.setAccessibleName(name)
         self.setMinimumHeight(56)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        policy.setVerticalStretch(1)  # it takes whatever height is left
+        self.setSizePolicy(policy)
         self.binding = binding
         self._save: Callable[[str], object] | None = None
         self._shown: tuple[object, str] | None = None

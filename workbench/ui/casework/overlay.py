@@ -80,7 +80,7 @@ class Overlay:
         if not desk.case.writable:
             return "This case is read-only"
         if desk.layer:
-            return f"{desk.layer} is verifying: the examiner's work is hidden"
+            return f"{desk.layer} is verifying" + ("" if self.binding.differences() else " blind")
         return "Not in the case until it is added or marked" if self.binding.in_case and not stored else ""
 
     def _pair_marks(self, side: int, marks: list[Mark]) -> tuple[list[Mark], tuple[tuple[Mark, ...], ...]]:

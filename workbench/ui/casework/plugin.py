@@ -145,8 +145,10 @@ class Casework(QObject):
             binding.attempt(lambda: desk.end_verification(binding.user))
 
     def _refresh(self) -> None:
-        if self._compare:
-            self._compare.set_score_hidden(self.binding.score_is_hidden())
+        if self._compare and (hidden := self.binding.score_is_hidden()) != self._compare.score_hidden:
+            self._compare.set_score_hidden(hidden)
+            for canvas in self._compare.canvases if hidden else ():
+                canvas.fit()  # a view that followed the other print would give the alignment away
         self._refresh_overlays()
         self._panels_due.start(0)  # after the canvas has shown the edit
 
