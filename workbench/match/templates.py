@@ -24,6 +24,8 @@ from workbench.ridges.records import CELL, Ridges
 MOST_MINUTIAE = 200  # the most reliable ones are matched
 NEIGHBOURS = 12  # a framework grows from a minutia to this many nearest ones
 PERIOD_STEPS = 12  # a cell's period byte counts twelfths of a pixel
+# Pressure turns an ending into a bifurcation a little way behind it. This many px bring the kinds together.
+_TO_MIDDLE = np.array([0, -2, 1], np.float32)
 _FORMAT = 1
 _HEADER = struct.Struct("<HHHHiif?")  # format, minutiae, rows, columns, origin, ring width, has ridges
 
@@ -146,8 +148,9 @@ def make_template(ridges: Ridges, folder: Path = SHIPPED) -> Template:
     left, top, width, height = cv2.boundingRect(ridges.flow.mask.view(np.uint8))
     origin = (left * CELL, top * CELL)
     *_, to_core, ring_width = ring_layout(ridges.singular_points, minutiae.xy)
-    heading = (np.cos(minutiae.angle), np.sin(minutiae.angle))
-    points = np.column_stack([minutiae.xy - origin, *heading, minutiae.reliability, minutiae.kind, to_core])
+    heading = np.column_stack([np.cos(minutiae.angle), np.sin(minutiae.angle)])
+    xy = minutiae.xy + _TO_MIDDLE[minutiae.kind, None] * heading - origin
+    points = np.column_stack([xy, heading, minutiae.reliability, minutiae.kind, to_core])
     return Template(
         points.astype(np.float32),
         descriptor.describe(minutiae, ridges.flow, folder),

@@ -10,6 +10,7 @@ from workbench.ridges.parameters import MinutiaeParameters
 from workbench.ridges.records import Flow
 
 _AROUND = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
+_CLEAR = 0.65  # below this quality, reliability falls faster
 _REACH = 20  # px followed along each branch to find its direction
 
 
@@ -74,19 +75,36 @@ def _candidates(skeleton: Array, shortest: int) -> tuple[Array, Array, Array]:
     return places[:, 0], np.where(out[:, 1] == 1, MinutiaKind.ENDING, MinutiaKind.BIFURCATION), branches
 
 
-def _directions(xy: Array, branches: Array, flow: Flow) -> Array:
+def _directions(orientation: Array, branches: Array) -> Array:
     """The flow's orientation, turned the way that the branches lean. The flow is steadier than they are."""
-    orientation = halved(sample(doubled(flow.orientation) * flow.coherence[..., None], xy))
     lean = branches.sum(axis=1)
     return orientation + np.pi * (lean[:, 0] * np.cos(orientation) + lean[:, 1] * np.sin(orientation) < 0)
+
+
+@kernel
+def _measure_crowding(xy: Array, angle: Array, crowding: Array) -> None:
+    """Noise makes minutiae in close, opposed pairs: the two ends of a break or a spur. `xy` is sorted by y."""
+    for i in range(len(xy)):
+        for k in range(i + 1, len(xy)):
+            dx, dy = xy[k, 0] - xy[i, 0], xy[k, 1] - xy[i, 1]
+            if dy > 36:
+                break
+            if abs(dx) < 36:
+                near = np.exp(-(dx * dx + dy * dy) / 18**2) * (0.3 - 0.2 * np.cos(angle[i] - angle[k]))
+                crowding[i], crowding[k] = crowding[i] + near, crowding[k] + near
 
 
 def find_minutiae(skeleton: Array, flow: Flow, quality: Array, parameters: MinutiaeParameters) -> Minutiae:
     """The minutiae in working pixels, most reliable first."""
     xy, kind, branches = _candidates(skeleton, parameters.shortest)
-    inside = sample(depth(flow.mask), xy)
-    reliability = sample(quality, xy) * np.clip(inside / 20, 0, 1) ** 0.5
-    found = Minutiae.of(xy, _directions(xy, branches, flow), kind, reliability)
+    planes = [doubled(flow.orientation) * flow.coherence[..., None], quality, depth(flow.mask)]
+    local = sample(np.dstack(planes), xy)
+    angle, inside = _directions(halved(local), branches), local[:, 3]
+    crowding = np.zeros(len(xy))
+    _measure_crowding(np.ascontiguousarray(xy), angle, crowding)
+    reliability = np.sqrt(local[:, 2] * np.minimum(inside / 20, 1)) * np.exp(-crowding)
+    reliability *= np.minimum(local[:, 2] / _CLEAR, 1) ** 0.5
+    found = Minutiae.of(xy, angle, kind, reliability)
     order = np.argsort(-reliability, kind="stable")
     keep = (inside > parameters.margin) & (reliability >= parameters.reliability)
     return found.select(order[keep[order]][:MAX_MINUTIAE])

@@ -38,6 +38,13 @@ def _padded(planes: Array, multiple: int) -> Array:
     return padded
 
 
+def _reversal_odds(flow: Flow, odds: Array, shade: Array) -> float:
+    """The network judges by pores and creases. A surround darker than the print adds to its odds."""
+    darker = np.clip(shade[flow.mask].mean() - shade[~flow.mask], -1.5, 1.5)
+    surround = darker.sum() / max(len(darker), 0.1 * flow.mask.sum())
+    return float(np.average(odds, weights=flow.coherence + 1e-9) + 2 * surround)
+
+
 def network_flow(
     image: Array, normalised: Array, parameters: FlowParameters, folder: Path = SHIPPED
 ) -> tuple[Flow, bool]:
@@ -49,5 +56,5 @@ def network_flow(
     vectors = out[VECTOR].transpose(1, 2, 0)
     coherence = np.minimum(length(vectors), 1) * (1 + np.tanh(out[SURE] / 2)) / 2 * mask
     period = np.float32(TYPICAL_PERIOD) * np.exp(np.clip(out[LOG_PERIOD] / PERIOD_GAIN, -0.6, 0.6))
-    looks_reversed = float((out[REVERSED] * coherence).sum()) > _PLAINLY_REVERSED * float(coherence.sum())
-    return Flow(mask, halved(vectors), coherence, period), looks_reversed
+    flow = Flow(mask, halved(vectors), coherence, period)
+    return flow, bool(mask.any()) and _reversal_odds(flow, out[REVERSED], cells[-1]) > _PLAINLY_REVERSED

@@ -17,7 +17,7 @@ class FlowParameters:
 @dataclass(frozen=True)
 class EnhanceParameters:
     along: float = setting(4.5, "Reach of the filter along the ridges (one sigma)", "px", (1, 6))
-    across: float = setting(3.5, "Reach of the filter across the ridges (one sigma)", "px", (1, 6))
+    across: float = setting(4.3, "Reach of the filter across the ridges (one sigma)", "px", (1, 6))
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class SkeletonParameters:
 class MinutiaeParameters:
     shortest: int = setting(8, "Spurs, islands and bridges shorter than this are dropped", "px", (0, 20))
     margin: int = setting(6, "Minutiae this near the edge of the print are dropped", "px", (0, 40))
-    reliability: float = setting(0.2, "Least reliability of a minutia", "", (0, 1))
+    reliability: float = setting(0.15, "Least reliability of a minutia", "", (0, 1))
 
 
 @dataclass(frozen=True)

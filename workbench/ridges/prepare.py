@@ -51,5 +51,5 @@ def normalise(image: Array) -> Array:
     grey = cv2.GaussianBlur(image.astype(np.float32), (3, 3), 0.7)
     detail = cv2.subtract(grow(smooth(shrink(grey, 4), 1.1), 4), grey, dst=grey)
     variance = smooth(shrink(detail * detail, CELL), 0.9)
-    floor = 0.02 * float(smooth(variance, 2).max()) + 0.5
+    floor = 0.006 * float(smooth(variance, 2).max()) + 0.5
     return cv2.multiply(detail, grow(1 / np.sqrt(variance + floor), CELL), dst=detail)

@@ -31,5 +31,5 @@ def _accumulate(image: Array, cell: int, sums: Array, tensor: Array) -> None:
 def structure_tensor(image: Array) -> Array:
     """(rows, columns, 3) of a float32 image: the ridges' doubled-angle vector, and the mean squared slope."""
     tensor = np.empty((image.shape[0] // CELL, image.shape[1] // CELL, 3), np.float32)
-    _accumulate(image, CELL, np.zeros((3, image.shape[1]), np.float32), tensor)
+    _accumulate(np.ascontiguousarray(image), CELL, np.zeros((3, image.shape[1]), np.float32), tensor)
     return tensor / np.float32(4 * CELL**2)

@@ -39,7 +39,7 @@ class Copy:
 
 def _copy(image: Array, centre: Array, wear: Wear, worn: bool) -> Copy:
     """Bend the skin, turn, scale and wear the print, and analyse the result."""
-    knots = wear.rng.normal(0, wear.between(1.5, 7), (5, 5, 2)).astype(np.float32)
+    knots = wear.rng.normal(0, 1.5 + 12 * wear.rng.random() ** 3, (5, 5, 2)).astype(np.float32)
     grid = np.dstack(np.meshgrid(*2 * [np.arange(_SIZE, dtype=np.float32) - _SIZE / 2]))
     bent = (grid + cv2.resize(knots, (_SIZE, _SIZE), interpolation=cv2.INTER_CUBIC)).view(np.complex64)[
         ..., 0

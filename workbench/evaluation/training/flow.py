@@ -17,7 +17,7 @@ from workbench.prints import Progress, no_progress
 from workbench.ridges import network_flow as channel
 
 SOURCES = {"sd14": 2, "uareu": 1}  # folder, and one print in how many. No set that tests matching is here
-STEPS, BATCH = 14_000, 12
+STEPS, BATCH = 15_000, 12
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> Any:
@@ -58,7 +58,7 @@ def _loss(out: Any, labels: Any) -> Any:
         out[:, channel.LOG_PERIOD], labels[:, label.LOG_PERIOD], reduction="none", beta=0.1
     )
     tone = odds_loss(channel.REVERSED, labels[:, label.REVERSED])
-    ridges = turn + 0.3 * period + 0.2 * odds_loss(channel.SURE, agreement) + 0.06 * tone
+    ridges = turn + 0.3 * period + 0.2 * odds_loss(channel.SURE, agreement) + 0.1 * tone
     skin, judged = labels[:, label.SKIN], labels[:, label.SKIN] + labels[:, label.BARE]
     mask = odds_loss(channel.SKIN, skin / judged.clamp(min=1e-3))
     return (ridges * labels[:, label.TRUSTED] + 0.35 * mask * judged).mean()

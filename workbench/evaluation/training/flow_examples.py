@@ -11,7 +11,7 @@ from workbench.ridges import RidgeParameters, analyse
 from workbench.ridges.enhance import FULL_SCALE
 from workbench.ridges.grids import doubled, shrink, smooth
 from workbench.ridges.network_flow import PERIOD_GAIN, network_inputs
-from workbench.ridges.parameters import FlowParameters
+from workbench.ridges.parameters import EnhanceParameters, FlowParameters
 from workbench.ridges.prepare import normalise
 from workbench.ridges.records import CELL
 from workbench.ridges.resolution import TYPICAL_PERIOD
@@ -19,7 +19,7 @@ from workbench.ridges.resolution import TYPICAL_PERIOD
 SIZE = 192  # px; side of an example
 # The label planes.
 VECTOR, LOG_PERIOD, TRUSTED, SKIN, BARE, REVERSED = slice(0, 2), 2, 3, 4, 5, 6
-_TEACHER = RidgeParameters(flow=FlowParameters(method="gradient", window=7.0))
+_TEACHER = RidgeParameters(flow=FlowParameters("gradient", window=7.0), enhance=EnhanceParameters(across=3.5))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ def _cut(lesson: Lesson, pixels: Array, wear: Wear, anywhere: bool) -> tuple[Arr
     centre = places[rng.integers(len(places))] + rng.uniform(-55, 55, 2)
     if anywhere:
         centre = rng.random(2) * pixels.shape[::-1]
-    turn, zoom, mirror = wear.between(0, 2 * np.pi), np.exp(wear.between(-0.38, 0.25)), rng.choice([-1, 1])
+    turn, zoom, mirror = wear.between(0, 2 * np.pi), np.exp(wear.between(-0.4, 0.33)), rng.choice([-1, 1])
     cos, sin = np.cos(turn), np.sin(turn)
     back = np.array([[cos, -sin], [sin, cos]]) @ np.diag([1, mirror]) / zoom
     origin = centre - back @ np.full(2, SIZE / 2)
@@ -85,8 +85,10 @@ def _worn(lessons: list[Lesson], wear: Wear) -> tuple[Array, Array]:
     touched = shrink(contact, CELL)
     labels[TRUSTED] *= touched > 0.4
     labels[SKIN], labels[BARE] = touched > 0.6, touched < 0.25
-    ink = wear.scar(wear.press(signal)) * contact + wear.clutter() * (1 - wear.between(0, 0.8) * contact)
-    if touched.mean() > 0.3 and wear.chance(0.15):  # the trace of an earlier finger
+    ink = wear.flood(wear.scar(wear.press(signal))) * contact + wear.clutter() * (
+        1 - wear.between(0, 0.8) * contact
+    )
+    if touched.mean() > 0.3 and wear.chance(0.2):  # the trace of an earlier finger
         trace = normalise(_cut(ghost, ghost.image, wear, anywhere=False)[0])
         ink += wear.between(0.04, 0.16) * float(ink[contact > 0.5].std()) * trace * (1 - contact)
     return wear.scan(ink), labels
@@ -95,14 +97,14 @@ def _worn(lessons: list[Lesson], wear: Wear) -> tuple[Array, Array]:
 def make_example(lessons: list[Lesson], wear: Wear) -> tuple[Array, Array, Array]:
     """The network's two inputs, and the (7, rows, columns) labels."""
     kind = wear.rng.random()
-    if kind < 0.06:
+    if kind < 0.07:
         image, labels = wear.scan(wear.not_a_print()), np.zeros((7, SIZE // CELL, SIZE // CELL), np.float32)
         labels[BARE] = 1
     elif kind < 0.36:
         lesson = lessons[wear.rng.integers(len(lessons))]
         image, labels = _cut(lesson, lesson.image, wear, anywhere=wear.chance(0.3))
-        if wear.chance(0.4):
-            image = wear.scan(1 - image / np.float32(255))
+        if wear.chance(0.5):
+            image = wear.scan(1 - (image / np.float32(255)) ** wear.between(0.7, 2.5))
     else:
         image, labels = _worn(lessons, wear)
     if wear.chance(0.35):

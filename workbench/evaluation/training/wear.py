@@ -82,6 +82,13 @@ class Wear:
             ink = ink + (self.rng.choice([0, 0.5, 1]).item() - ink) * blotch * self.between(0.7, 1)
         return ink * np.exp(self.between(0, 0.4) * (self.noise(6, 7) - 1.5))
 
+    def flood(self, ink: Array) -> Array:
+        """Now and then, so much ink that the valleys are only a little lighter than the ridges."""
+        if self.chance(0.8):
+            return ink
+        spared = np.minimum(self.between(0.15, 0.5) * np.exp(0.4 * self.noise(6, 7)), 1)
+        return 1 - spared * (1 - np.minimum(ink, 1))
+
     def contact(self) -> Array:
         """Where the finger touched, in [0, 1]: a ragged disc, or one side of a straight edge."""
         straight = self.chance(0.2)
@@ -113,7 +120,11 @@ class Wear:
         if self.chance(0.35):
             return self._writing(30) * self.between(0.3, 1)
         ink = 0.5 + self.between(0, 0.25) * self.noise(0, 5) + self.between(0, 0.2) * self.noise(0, 7)
-        if self.chance(0.4):
+        if self.chance(0.25):  # the grain of wood or cloth
+            fibres = cv2.blur(self.noise(0, 2), (int(self.between(5, 60)), 1))
+            turn = cv2.getRotationMatrix2D((self.size / 2,) * 2, self.between(0, 180), 1.42)
+            ink = 0.5 + 0.3 * (ink - 0.5) + 0.3 * cv2.warpAffine(fibres, turn, fibres.shape)
+        if self.chance(0.45):
             return ink
         shapes = np.zeros_like(ink)
         for _ in range(int(self.between(2, 9) ** 2)):
