@@ -2,10 +2,25 @@
 
 from time import perf_counter
 
-from PySide6.QtCore import QCoreApplication
+from PySide6.QtCore import QEvent, QObject
 
 from workbench.ui.bench.driver import running_window, settle, wait_until
 from workbench.ui.casework import Casework
+
+
+class _Frames(QObject):
+    """Notes when the widget that it filters has finished each painting."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ends: list[float] = []
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Paint:
+            return False
+        watched.event(event)
+        self.ends.append(perf_counter())
+        return True
 
 
 def work(settings: str, case: str, edits: int) -> dict[str, float]:
@@ -24,12 +39,15 @@ def work(settings: str, case: str, edits: int) -> dict[str, float]:
         casework.toolbox.take("select")
         settle(window)
         casework.editor.step(1)
+        canvas, frames = window.active_canvas(), _Frames()
+        assert canvas
+        canvas.installEventFilter(frames)
         shown, scored = [], []
         for _ in range(edits):
-            old, began = compare.comparison, perf_counter()
+            old, began, frames.ends = compare.comparison, perf_counter(), []
             casework.editor.turn(5)
-            QCoreApplication.sendPostedEvents()  # the frame, which the event loop draws before any timer
-            shown.append(perf_counter() - began)
+            wait_until(lambda: frames.ends)
+            shown.append(frames.ends[0] - began)
             wait_until(lambda old=old: compare.comparison not in (None, old))  # type: ignore[misc]
             scored.append(perf_counter() - began)
             wait_until(lambda: not window.worker.jobs)

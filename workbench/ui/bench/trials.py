@@ -42,7 +42,7 @@ def interact(settings: str, files: list[str], fine: str, frames: int) -> dict[st
         times = {"overlay": overlay, "verdict": verdict, "frame": _slow_frame(window, move, frames)}
         slider = inspect.verdict.slider
         times["back-off"] = _slow_frame(window, lambda step: slider.setValue(11 + step % 80), frames)
-        window.compare(*window.session.add_files(files[:1]), window.session.current)
+        window.compare(window.session.entry_for(files[0]), window.session.current)
         line = window.workspace("compare").cascade.first.lines["high"]
         times["threshold"] = _slow_frame(window, lambda step: line.setValue(0.5 + step % 80 / 200), frames)
         return times
