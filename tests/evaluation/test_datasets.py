@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from workbench.errors import WorkbenchError
 from workbench.evaluation.datasets import read_dataset, read_datasets
-from workbench.evaluation.metrics import all_pairs
+from workbench.evaluation.metrics import finger_numbers
 from workbench.evaluation.sheets import class_letter
 
 
@@ -101,15 +101,20 @@ def test_each_fvc_folder_is_its_own_set(tmp_path):
     folder_of(
         tmp_path, *(f"{db}/{f}_{i}.tif" for db in ("DB1", "DB2") for f in (101, 102) for i in (1, 2, 3))
     )
-    assert [(d.name, all_pairs(d.entries)[1].sum()) for d in read_datasets(tmp_path)] == [
-        ("DB1", 6),
-        ("DB2", 6),
+    assert [(d.name, len(set(finger_numbers(d.entries)))) for d in read_datasets(tmp_path)] == [
+        ("DB1", 2),
+        ("DB2", 2),
     ]
-    assert all_pairs(read_dataset(tmp_path).entries)[1].sum() == 12
+    assert len(set(finger_numbers(read_dataset(tmp_path).entries))) == 4
+
+
+def test_names_tell_fingers_only_within_a_class_folder(tmp_path):
+    folder_of(tmp_path, "L/finger1_1.png", "L/finger1_2.png", "W/finger1_1.png", "W/img_1.png", "W/img_2.png")
+    assert finger_numbers(read_dataset(tmp_path).entries).tolist() == [0, 0, 1, 2, 3]
 
 
 def test_one_finger_number_of_two_people_is_two_fingers(tmp_path):
     folder_of(tmp_path, "012_3_1.wsq", "012_3_2.wsq", "013_3_1.wsq")
-    assert all_pairs(read_dataset(tmp_path).entries)[1].tolist() == [True, False, False]
+    assert finger_numbers(read_dataset(tmp_path).entries).tolist() == [0, 0, 1]
     folder_of(tmp_path, sheet="file,person,finger\n012_3_1.wsq,a,3\n012_3_2.wsq,b,3\n013_3_1.wsq,B,3\n")
-    assert all_pairs(read_dataset(tmp_path).entries)[1].tolist() == [False, False, True]
+    assert finger_numbers(read_dataset(tmp_path).entries).tolist() == [0, 1, 1]

@@ -16,7 +16,7 @@ FOLDS = 5
 SHEET = "labels.csv"
 
 _SD4_NAME = re.compile(r"[fs](\d{4})_\d\d", re.IGNORECASE)
-_IMPRESSION_NAME = re.compile(r"(?:(?P<person>\d+)_)?(?P<finger>\d+)_\d+")
+_IMPRESSION_NAME = re.compile(r"(?:(?P<person>\d+)_)?(?P<finger>[a-z-]*\d+)_\d\d?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ def _completed(entry: Entry, folder: Path, names_tell_fingers: bool) -> Entry:
         named = [letter for part in (folder.resolve().name, *inside) if (letter := class_letter(part))]
         entry = _with_sd4_notes(entry) or replace(entry, label=named[-1] if named else "")
     if names_tell_fingers:
-        entry = _with_finger_from_name(entry, "/".join(part for part in inside if not class_letter(part)))
+        entry = _with_finger_from_name(entry, "/".join(inside))
     if entry.fold < 0:
         group = entry.card or entry.finger or entry.path.name
         entry = replace(entry, fold=zlib.crc32(group.encode(errors="replace")) % FOLDS)

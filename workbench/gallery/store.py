@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
@@ -147,7 +148,9 @@ class Gallery:
     def _connection(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
         """Mode rw also reads a write-protected file, and it can undo a write that a kill cut short."""
         try:
-            address = f"{self.path.as_uri()}?mode={mode}"
+            address = (
+                f"file:{quote(os.fsencode(self.path), safe='')}?mode={mode}"  # also suits a network share
+            )
             with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as database:
                 yield database
         except (sqlite3.Error, UnicodeError) as error:
