@@ -79,7 +79,7 @@ def ridge_period(pixels: Array, busy: Array | None = None) -> float | None:
         busy[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5] = 0
         top, left = (max(i * BLOCK + (BLOCK - _PATCH) // 2, 0) for i in (row, column))
         period, share = _patch_period(pixels[top : top + _PATCH, left : left + _PATCH])
-        if share > 0.25:
+        if share > 0.25 and period > 3:  # white noise peaks at the finest period
             found.append(period)
         if len(found) == 2 and all(_USUAL[0] < period < _USUAL[1] for period in found):
             break
