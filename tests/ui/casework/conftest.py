@@ -9,7 +9,7 @@ class Examiner:
     """Drives a window as a person does: through its menus, keys and mouse."""
 
     def __init__(self, window, qtbot, settle, monkeypatch):
-        self.window, self.qtbot, self.settle, self.patch = window, qtbot, settle, monkeypatch
+        self.window, self.qtbot, self._settle, self.patch = window, qtbot, settle, monkeypatch
         self.work = window.findChild(Casework)
         self.errors, self.asked = [], []
         monkeypatch.setattr(window.failures, "show", self.errors.append)
@@ -22,6 +22,10 @@ class Examiner:
     @property
     def canvas(self):
         return self.window.workspace("inspect").canvas
+
+    def settle(self):
+        self._settle()
+        self._settle()  # the panels follow the last result by one turn of the event loop
 
     def id(self, entry):
         return self.work.binding.id_of(entry)

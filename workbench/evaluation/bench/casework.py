@@ -21,9 +21,9 @@ def measure(context: Context) -> Iterator[Figure]:
     context.progress("Editing marks", 0.8)
     arguments = context.folder / "casework-settings", case, 3 if context.quick else 100
     times = in_child("workbench.ui.bench.casework:work", *arguments, env={"QT_QPA_PLATFORM": "offscreen"})
-    note = "95th percentile, in Compare, saved to disk first"
+    note = "95th percentile, turning a mark in Compare"
     yield Figure("edit of a mark to repaint", times["edit"], "ms", 16, note=note)
-    yield Figure("edit of a mark to its new score", times["score"], "ms", 100, note=note)
+    yield Figure("edit of a mark to its new score", times["score"], "ms", 100, note=f"{note}; saved too")
     note = f"to the first print on screen; {_EDITS_A_PRINT} edits a print"
     yield Figure(f"opening a case of {count} prints", times["open"] / 1000, "s", 1, note=note)
 

@@ -62,6 +62,10 @@ class Editor(QObject):
         self.binding.attempt(work)
 
     def change(self, entry: Entry, mark: Mark, **changes: Any) -> None:
+        """The change is drawn before it is saved, so a slow disk does not hold it up."""
+        self.show_preview(entry, mark.changed(**changes))
+        for canvas in (each for each in self.binding.window.canvases if each.entry is entry):
+            canvas.repaint()
         self.preview = None
         self.binding.attempt(
             lambda: self.binding.desk.change_mark(self.binding.editable(entry), mark, **changes)
