@@ -18,8 +18,6 @@ METHODS = {
     "paper": Method(Growth(6, 8.0, 0.12, 0.9, -128, 0.0), paper=True),
 }
 ALWAYS = (-1.0, 2.0)  # the band of Ms that sends every pair to stage 2
-FEWEST_MINUTIAE = 6  # in a print, and in the overlap
-SMALLEST_AREA, PLENTY = 260, 16  # a print of fewer cells (43 mm^2) needs this many minutiae
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +25,6 @@ class Run:
     scores: PairScores
     results: Array  # the kernel's columns
     terms: Array  # (pairs, TERMS) if they were asked for, else of the last pair
-    swapped: Array  # bool: the pair was scored in the other order
     work: Scratch
 
 
@@ -44,27 +41,14 @@ def run_pairs(
     band: tuple[float, float],
     keep_terms: bool = False,
 ) -> Run:
-    """Each pair is put in an order that its content decides, so A with B scores exactly as B with A."""
-    packed = pack(templates)
-    pairs = np.asarray(pairs, np.int64).reshape(-1, 2)
-    count, area, key, ridged = (packed.table[:, column] for column in (2, 5, 7, 8))
-    swapped = key[pairs[:, 0]] > key[pairs[:, 1]]
-    ordered = np.ascontiguousarray(np.where(swapped[:, None], pairs[:, ::-1], pairs))
-    results = np.zeros((len(pairs), 6))
-    has_ridges = (ridged[pairs[:, 0]] & ridged[pairs[:, 1]]).astype(bool)
-    results[~has_ridges | (band[0] >= 0), scoring.MO : scoring.FITTED + 1] = np.nan
-    terms, work = np.zeros((len(pairs) if keep_terms else 1, len(TERMS))), scratch_for(packed)
-    run_stages(packed, ordered, method, *weights, float(band[0]), float(band[1]), work, terms, results)
-    detailed = (count >= FEWEST_MINUTIAE) & ((area >= SMALLEST_AREA) | (count >= PLENTY))
-    scores = PairScores(
-        results[:, scoring.MS],
-        results[:, scoring.MO],
-        results[:, scoring.FITTED],
-        sufficient=detailed[pairs[:, 0]] & detailed[pairs[:, 1]],
-        overlapping=results[:, scoring.SHARED] >= FEWEST_MINUTIAE,
-        has_ridges=has_ridges,
-    )
-    return Run(scores, results, terms, swapped, work)
+    """Score (n, 2) indices into `templates`, with stage 2 where Ms lies strictly within `band`."""
+    pairs = np.ascontiguousarray(pairs, np.int64).reshape(-1, 2)
+    packed, work = pack(templates), scratch_for(max(t.cells.size for t in templates) // 4)
+    results, flags = np.zeros((len(pairs), scoring.COLUMNS)), np.zeros((3, len(pairs)), bool)
+    terms = np.zeros((len(pairs) if keep_terms else 1, len(TERMS)))
+    settings = (*method.growth, method.paper, float(band[0]), float(band[1]))
+    run_stages(*packed, pairs, *settings, *weights, *work, terms, results, flags)
+    return Run(PairScores(results[:, 0], results[:, 1], results[:, 2], *flags), results, terms, work)
 
 
 def score_pairs(
@@ -73,5 +57,7 @@ def score_pairs(
     """Score (n, 2) indices into `templates`. Stage 2 runs between TL and TH, or always with `both_stages`."""
     if not len(pairs):
         return PairScores(*np.zeros((3, 0)), *np.zeros((3, 0), bool))
+    if not 0 <= np.min(pairs) <= np.max(pairs) < len(templates):  # the kernel does not check
+        raise IndexError("A pair names a template that is not in the list.")
     band = ALWAYS if both_stages else (cascade.low, cascade.high)
     return run_pairs(templates, pairs, METHODS[cascade.preset], stored_weights(cascade.preset), band).scores

@@ -11,6 +11,7 @@ from workbench.models import SHIPPED, load_arrays
 from workbench.prints import Array
 
 MODEL = "matcher.npz"
+_PATH = SHIPPED / MODEL
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +42,10 @@ _GENUINE_SHARE = 280 / 3160
 def stored(preset: str, name: str) -> Array:
     if preset not in PRESETS:
         raise WorkbenchError(f"The preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
-    return load_arrays(SHIPPED / MODEL)[f"{preset}.{name}"]
+    return load_arrays(_PATH)[f"{preset}.{name}"]
 
 
+@lru_cache
 def default_cascade(preset: str = "default", fusion: str | None = None) -> Cascade:
     """Thresholds for one false match in 10,000. The paper's preset has its published TL and TH."""
     fusion = fusion or (Cascade.fusion if preset == "paper" else "fitted")
@@ -70,21 +72,21 @@ def rarest_fmr() -> float:
 
 @lru_cache(8)
 def _impostor_tail(cascade: Cascade, has_ridges: bool) -> tuple[Array, Array]:
-    """Rising impostor scores, and the share at or above each, then 0."""
+    """Rising impostor scores, and the share at or above each, then that above them all."""
     scores, weight = _sample(cascade.preset, "impostor" if has_ridges else "bare")
     score = route(scores, cascade).score
     order = np.argsort(score)
-    return score[order], np.append(weight[order][::-1].cumsum()[::-1], 0)
+    return score[order], np.append(weight[order][::-1].cumsum()[::-1], 0).clip(rarest_fmr(), 1)
 
 
 def decide_all(scores: PairScores, cascade: Cascade) -> Decisions:
     taken = route(scores, cascade)
-    fmr = np.empty(len(taken.score))
+    fmr = np.full(len(taken.score), np.nan)
     for has_ridges in set(scores.has_ridges.tolist()):
         impostors, share = _impostor_tail(cascade, has_ridges)
-        these = scores.has_ridges == has_ridges
-        fmr[these] = share[np.searchsorted(impostors, taken.score[these])].clip(rarest_fmr(), 1)
-    return Decisions(**vars(taken), fmr=np.where(taken.no_value, np.nan, fmr))
+        these = (scores.has_ridges == has_ridges) & ~taken.no_value
+        fmr[these] = share[impostors.searchsorted(taken.score[these])]
+    return Decisions(**vars(taken), fmr=fmr)
 
 
 def operating_point(cascade: Cascade) -> OperatingPoint:

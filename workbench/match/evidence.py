@@ -1,6 +1,9 @@
 """Everything that one comparison found, kept for display."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +13,13 @@ from workbench.match.batch import ALWAYS, METHODS, Run, run_pairs, stored_weight
 from workbench.match.calibration import stored
 from workbench.match.cascade import PairScores
 from workbench.match.scoring import MINUTIAE_TERMS, TERMS
-from workbench.match.templates import template
+from workbench.match.templates import Template, template
 from workbench.match.triangles import framework_triangles
 from workbench.prints import Array
 from workbench.ridges import Analysis
 from workbench.ridges.records import Frame
+
+_ONE_PAIR = np.array([[0, 1]])
 
 
 @dataclass(frozen=True)
@@ -25,9 +30,22 @@ class Term:
     contribution: float  # log odds for or against, counted from the mean impostor pair
 
 
+class _Side(NamedTuple):
+    template: Template
+    frame: Frame  # of its analysis
+    minutiae: int  # how many the analysis has
+
+    def template_frame(self) -> Frame:
+        left, top = self.frame.to_original(np.array(self.template.origin)).tolist()
+        return Frame(self.frame.scale, (left, top))
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Positions are in each print's original pixels, and indices are into `Analysis.minutiae`."""
+    """Positions are in each print's original pixels, and indices are into `Analysis.minutiae`.
+
+    The properties read what the kernels left behind, when first asked.
+    """
 
     preset: str
     ms: float
@@ -36,77 +54,88 @@ class Evidence:
     sufficient: bool  # both prints have enough detail
     overlapping: bool  # enough of it lies in the overlap
     has_ridges: bool  # both have an image, which stage 2 needs
-    pairs: Array = field(repr=False)  # (p, 2): a minutia of a and its partner in b
-    triangles: Array = field(repr=False)  # (t, 3) rows of `pairs`
-    overlap_a: Array = field(repr=False)  # bool for each minutia: it lies on the other print
-    overlap_b: Array = field(repr=False)
-    terms: tuple[Term, ...] = field(repr=False)
-    alignment: Alignment | None = field(repr=False)
-    disagreement: Array = field(repr=False)  # (k, 3): x and y in a, and the acute angle between the flows
+    _run: Run = field(repr=False)
+    _sides: tuple[_Side, _Side] = field(repr=False)
 
     @property
     def scores(self) -> PairScores:
-        numbers = np.array([[self.ms], [self.mo], [self.fitted]], float)
-        return PairScores(*numbers, *np.array([[self.sufficient], [self.overlapping], [self.has_ridges]]))
+        return self._run.scores
 
+    @cached_property
+    def pairs(self) -> Array:
+        """(p, 2): a minutia of a and its partner in b."""
+        sources = (side.template.source.astype(int) for side in self._sides)
+        return np.column_stack([source[self._rows[:, n ^ self._swapped]] for n, source in enumerate(sources)])
 
-def _terms(run: Run, preset: str, has_ridges: bool, second_stage: bool) -> tuple[Term, ...]:
-    """The terms of the last fitted score that was computed."""
-    first, second = stored_weights(preset)
-    weights = (second if second_stage else first[int(has_ridges)])[:-1]
-    values, typical = run.terms[0], stored(preset, "typical")
-    return tuple(
-        Term(TERMS[n], 1 + (n >= len(MINUTIAE_TERMS)), float(values[n]), float(w * (values[n] - typical[n])))
-        for n, w in enumerate(weights)
-    )
+    @cached_property
+    def triangles(self) -> Array:
+        """(t, 3) rows of `pairs`."""
+        return framework_triangles(self._rows)
 
+    @cached_property
+    def overlap_a(self) -> Array:
+        """For each minutia of a, whether it lies on b."""
+        return self._overlap(0)
 
-def _template_frame(analysis: Analysis) -> Frame:
-    left, top = analysis.frame.to_original(np.array(template(analysis).origin)).tolist()
-    return Frame(analysis.frame.scale, (left, top))
+    @cached_property
+    def overlap_b(self) -> Array:
+        return self._overlap(1)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """Of the last fitted score that was computed."""
+        first, second = stored_weights(self.preset)
+        weights = first[int(self.has_ridges)] if self.fitted is None else second
+        values, typical = self._run.terms[0], stored(self.preset, "typical")
+        return tuple(
+            Term(name, 1 + (name not in MINUTIAE_TERMS), float(value), float(weight * (value - usual)))
+            for name, weight, value, usual in zip(TERMS, weights[:-1], values, typical, strict=False)
+            if weight and len(self._rows)
+        )
+
+    @cached_property
+    def alignment(self) -> Alignment | None:
+        """None where no minutiae were paired."""
+        if not len(self._rows):
+            return None
+        first, second = (self._sides[n ^ self._swapped].template_frame() for n in (0, 1))
+        anchors = self._run.work.anchors[: len(self._rows)]
+        return Alignment(anchors, not METHODS[self.preset].paper, (first, second), self._swapped)
+
+    @cached_property
+    def disagreement(self) -> Array:
+        """(k, 3) for each cell that stage 2 compared: x and y in a, and the acute angle between the flows."""
+        if self.alignment is None:
+            return np.zeros((0, 3), np.float32)
+        cells = self._run.work.places[:3, : int(self._run.results[0, scoring.CELLS])].T
+        xy = self.alignment.frames[0].to_original(cells[:, :2])
+        return np.column_stack([self.alignment.b_to_a(xy) if self._swapped else xy, cells[:, 2]])
+
+    @property
+    def _swapped(self) -> bool:
+        return bool(self._run.results[0, scoring.SWAPPED])
+
+    @property
+    def _rows(self) -> Array:
+        return self._run.work.rows[1, : int(self._run.results[0, scoring.PAIRED])]
+
+    def _overlap(self, n: int) -> Array:
+        source, inside = self._sides[n].template.source, np.zeros(self._sides[n].minutiae, bool)
+        inside[source] = self._run.work.states[n ^ self._swapped, : len(source)]
+        return inside
 
 
 def measure(
     a: Analysis, b: Analysis, preset: str = "default", band: tuple[float, float] = ALWAYS
 ) -> Evidence:
-    """Run stage 1, and stage 2 if Ms lies within `band`. By default it always does, so any threshold can
-    be tried on the result."""
-    weights, method = stored_weights(preset), METHODS[preset]
-    run = run_pairs([template(a), template(b)], np.array([0, 1]), method, weights, band)
-    swapped, work = bool(run.swapped[0]), run.work
-    order = slice(None, None, -1 if swapped else 1)
-    size, cells = (int(run.results[0, column]) for column in (scoring.PAIRED, scoring.CELLS))
-    rows = work.rows[1, :size]
+    """Run stage 1, and stage 2 if Ms lies within `band`.
 
-    paired, overlaps = [], []
-    for analysis, side in zip((a, b), (0, 1)[order], strict=True):
-        source = template(analysis).source.astype(int)
-        paired.append(source[rows[:, side]])
-        overlaps.append(np.zeros(len(analysis.ridges.minutiae), bool))
-        overlaps[-1][source] = work.states[side, : len(source)]
-
-    alignment, disagreement = None, np.zeros((0, 3), np.float32)
-    if size:
-        first, second = map(_template_frame, (a, b)[order])
-        alignment = Alignment(work.anchors[:size], not method.paper, (first, second), swapped)
-        xy = first.to_original(work.places[:2, :cells].T)
-        disagreement = np.column_stack([alignment.b_to_a(xy) if swapped else xy, work.places[2, :cells]])
-
+    By default stage 2 always runs, so any threshold can be tried on the result.
+    """
+    one, two = (_Side(template(side), side.frame, len(side.ridges.minutiae)) for side in (a, b))
+    weights = stored_weights(preset)
+    run = run_pairs([one.template, two.template], _ONE_PAIR, METHODS[preset], weights, band)
     ms, mo, fitted, sufficient, overlapping, has_ridges = (x.item() for x in vars(run.scores).values())
-    second_stage = not np.isnan(mo)
-    return Evidence(
-        preset,
-        ms,
-        mo if second_stage else None,
-        fitted if second_stage else None,
-        sufficient,
-        overlapping,
-        has_ridges,
-        pairs=np.column_stack(paired),
-        triangles=framework_triangles(rows),
-        overlap_a=overlaps[0],
-        overlap_b=overlaps[1],
-        terms=_terms(run, preset, has_ridges, second_stage) if size else (),
-        alignment=alignment,
-        disagreement=disagreement,
-    )
+    if isnan(mo):
+        mo = fitted = None
+    return Evidence(preset, ms, mo, fitted, sufficient, overlapping, has_ridges, run, (one, two))

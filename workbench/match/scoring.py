@@ -9,14 +9,16 @@ from workbench.match.minutiae_terms import NAMES as MINUTIAE_TERMS
 from workbench.match.minutiae_terms import minutiae_terms
 from workbench.match.ridge_terms import NAMES as RIDGE_TERMS
 from workbench.match.ridge_terms import ridge_terms
-from workbench.match.seeds import CANDIDATES, find_seeds
-from workbench.match.templates import MOST_MINUTIAE, Pack
+from workbench.match.seeds import CANDIDATES, best_seed, find_seeds, spend_seeds
+from workbench.match.templates import MOST_MINUTIAE
 from workbench.match.triangles import Growth, grow
 from workbench.prints import Array
 
 TERMS = MINUTIAE_TERMS + RIDGE_TERMS
 SPREAD = 6.0  # a fitted score is the logistic of log odds / SPREAD, which keeps it off 0 and 1
-MS, MO, FITTED, PAIRED, SHARED, CELLS = range(6)  # the columns of the results
+MS, MO, FITTED, PAIRED, CELLS, SWAPPED, COLUMNS = range(7)  # of the results
+FEWEST_MINUTIAE = 6  # in a print, and in the overlap
+SMALLEST_AREA, PLENTY = 260, 16  # a print of fewer cells (43 square mm) needs this many minutiae
 
 
 class Method(NamedTuple):
@@ -40,8 +42,9 @@ class Scratch(NamedTuple):
     waves: Array
 
 
-def scratch_for(packed: Pack) -> Scratch:
-    n, cells = MOST_MINUTIAE, int((packed.table[:, 3] * packed.table[:, 4]).max())
+def scratch_for(cells: int) -> Scratch:
+    """For templates of up to this many cells."""
+    n = MOST_MINUTIAE
     return Scratch(
         np.empty((CANDIDATES, 4), np.int64),
         np.empty((2, n, 4), np.int64),
@@ -56,6 +59,11 @@ def scratch_for(packed: Pack) -> Scratch:
 
 
 @kernel
+def _detailed(minutiae: int, cells: int) -> bool:
+    return minutiae >= (FEWEST_MINUTIAE if cells >= SMALLEST_AREA else PLENTY)
+
+
+@kernel
 def _fitted(weights: Array, terms: Array) -> float:
     """`weights` ends with the constant."""
     odds = weights[-1]
@@ -66,48 +74,40 @@ def _fitted(weights: Array, terms: Array) -> float:
 
 @kernel
 def run_stages(
-    packed: Pack,
+    points: Array, codes: Array, neighbours: Array, cells: Array, table: Array,
     pairs: Array,
-    method: Method,
-    first: Array,
-    second: Array,
-    low: float,
-    high: float,
-    work: Scratch,
-    terms: Array,
-    results: Array,
-) -> None:
+    tries: int, slack: float, stretch: float, least_cos: float, least_likeness: int, code_weight: float,
+    paper: bool, low: float, high: float, first: Array, second: Array,
+    seeds: Array, rows: Array, fits: Array, offers: Array, costs: Array,
+    anchors: Array, states: Array, places: Array, waves: Array,
+    terms: Array, results: Array, flags: Array,
+) -> None:  # fmt: skip
     """Score `pairs` by the weights `first` and, for Ms between `low` and `high`, `second`.
 
-    `results` comes filled with what a pair without a framework gets. `terms` has a row for each pair, or one.
+    The arguments are a `Pack`, a `Growth` and a `Scratch` spread out, as numba is slow to take in records.
+    `terms` has a row for each pair, or one. `flags` are the three of `PairScores`.
     """
-    points, codes, neighbours, cells, table = packed
-    seeds, rows, fits, offers, costs, anchors, states, places, waves = work
+    growth = Growth(tries, slack, stretch, least_cos, least_likeness, code_weight)
     trial_rows, trial_fits, best_rows, best_fits = rows[0], fits[0], rows[1], fits[1]
     for n in range(len(pairs)):
-        one, two = table[pairs[n, 0]], table[pairs[n, 1]]
+        # Content decides the order of the two, so A with B scores exactly as B with A.
+        swapped = np.int64(table[pairs[n, 0], 7] > table[pairs[n, 1], 7])
+        one, two = table[pairs[n, swapped]], table[pairs[n, 1 - swapped]]
         in_a, in_b = slice(one[0], one[0] + one[2]), slice(two[0], two[0] + two[2])
         a, codes_a, near_a = points[in_a], codes[in_a], neighbours[in_a]
         b, codes_b, near_b = points[in_b], codes[in_b], neighbours[in_b]
-        count = find_seeds(a, codes_a, b, codes_b, max(one[6], two[6]) if method.paper else 1 << 30, seeds)
+        count = find_seeds(a, codes_a, b, codes_b, max(one[6], two[6]) if paper else 1 << 30, seeds)
 
-        size, best, support = 0, 0.0, 0
-        for _ in range(method.growth.seeds):
-            seed = 0
-            for s in range(count):
-                if seeds[s, 3] > seeds[seed, 3]:
-                    seed = s
-            if not count or not seeds[seed, 3]:
+        size, best = np.int64(0), 0.0
+        for _ in range(tries):
+            seed = best_seed(seeds, count)
+            if seed < 0:
                 break
-            support = max(support, seeds[seed, 3])
             grown, worth = grow(
                 a, codes_a, near_a, b, codes_b, near_b, seeds[seed, 0], seeds[seed, 1],
-                method.growth, trial_rows, trial_fits, offers, costs,
+                growth, trial_rows, trial_fits, offers, costs,
             )  # fmt: skip
-            for p in range(grown):  # a seed inside this framework would only grow it again
-                for s in range(count):
-                    if seeds[s, 0] == trial_rows[p, 0] and seeds[s, 1] == trial_rows[p, 1]:
-                        seeds[s, 3] = 0
+            spend_seeds(seeds, count, trial_rows, grown)
             if worth > best:
                 size, best = grown, worth
                 for p in range(size):
@@ -115,24 +115,26 @@ def run_stages(
                         best_rows[p, part] = trial_rows[p, part]
                     for part in range(3):
                         best_fits[p, part] = trial_fits[p, part]
-        if not size:
-            continue
 
-        own = terms[min(n, len(terms) - 1)]
+        own, has_ridges = terms[min(n, len(terms) - 1)], one[8] & two[8]
         cells_a, cells_b = cells[one[1] : one[1] + one[3] * one[4]], cells[two[1] : two[1] + two[3] * two[4]]
         shape_a, shape_b = (one[3], one[4]), (two[3], two[4])
-        results[n, PAIRED] = size
-        results[n, SHARED] = minutiae_terms(
-            a, codes_a, cells_a, shape_a, b, codes_b, cells_b, shape_b,
-            best_rows[:size], best_fits, anchors[:size], states, own,
-        )  # fmt: skip
-        own[14] = np.sqrt(support / 20)
-        has_ridges = one[8] & two[8]
-        ms = size * size / (len(a) * len(b)) if method.paper else _fitted(first[has_ridges], own)
-        results[n, MS] = ms
-        if has_ridges and low < ms < high:
+        ms = shared = 0.0
+        if size:
+            shared = minutiae_terms(
+                a, codes_a, cells_a, shape_a, b, codes_b, cells_b, shape_b,
+                best_rows[:size], best_fits, anchors[:size], states, own,
+            )  # fmt: skip
+            ms = size * size / (len(a) * len(b)) if paper else _fitted(first[has_ridges], own)
+        results[n, MS], results[n, PAIRED], results[n, SWAPPED] = ms, size, swapped
+        flags[0, n] = _detailed(one[2], one[5]) and _detailed(two[2], two[5])
+        flags[1, n], flags[2, n] = shared >= FEWEST_MINUTIAE, has_ridges
+
+        if not (has_ridges and low < ms < high):
+            results[n, MO] = results[n, FITTED] = np.nan
+        elif size:
             results[n, MO], results[n, CELLS] = ridge_terms(
-                cells_a, shape_a, cells_b, shape_b, anchors[:size], not method.paper,
+                cells_a, shape_a, cells_b, shape_b, anchors[:size], not paper,
                 places, waves, own[first.shape[1] - 1 :],
             )  # fmt: skip
             results[n, FITTED] = _fitted(second, own)

@@ -57,3 +57,22 @@ def find_seeds(a: Array, codes_a: Array, b: Array, codes_b: Array, ring_width: i
                 seeds[p, 3] += seeds[q, 2]
                 seeds[q, 3] += seeds[p, 2]
     return count
+
+
+@kernel
+def best_seed(seeds: Array, count: int) -> int:
+    """The unspent seed with the most support, or -1."""
+    best, most = -1, 0
+    for s in range(count):
+        if seeds[s, 3] > most:
+            best, most = s, seeds[s, 3]
+    return best
+
+
+@kernel
+def spend_seeds(seeds: Array, count: int, rows: Array, size: int) -> None:
+    """A seed inside a grown framework would only grow it again."""
+    for p in range(size):
+        for s in range(count):
+            if seeds[s, 0] == rows[p, 0] and seeds[s, 1] == rows[p, 1]:
+                seeds[s, 3] = 0

@@ -105,14 +105,16 @@ class Pack(NamedTuple):
 
 
 def pack(templates: Sequence[Template]) -> Pack:
-    summary = np.array([t.summary for t in templates], np.int64)
-    sizes = np.column_stack([summary[:, 0], summary[:, 1] * summary[:, 2]])
+    table, minutiae, cells = [], 0, 0
+    for t in templates:
+        table.append((minutiae, cells, *t.summary))
+        minutiae, cells = minutiae + len(t.points), cells + t.cells.size // 4
     return Pack(
         np.concatenate([t.points for t in templates]),
         np.concatenate([t.codes for t in templates]),
         np.concatenate([t.neighbours for t in templates]),
         np.concatenate([t.cells.reshape(-1, 4) for t in templates]),
-        np.hstack([sizes.cumsum(axis=0) - sizes, summary]),
+        np.array(table, np.int64),
     )
 
 

@@ -8,6 +8,13 @@ from workbench.prints import Array
 _SMALLEST_PRINT = 40  # cells; about 2.5 mm square
 _SMALLEST_PART = 0.3  # of the largest part; smaller ones are neighbours' edges, text or stains
 _LARGEST_HOLE = 60  # cells; smaller holes are smudges and scars that the flow can bridge
+_CLEAR = 0.55  # the quality of a cell whose ridges are plain to see
+
+
+def is_friction_skin(mask: Array, quality: Array) -> bool:
+    """Even a poor print has a fair stretch of clear ridges. Fur, foliage and text have only stray cells."""
+    clear, area = np.count_nonzero(quality > _CLEAR), np.count_nonzero(mask)
+    return bool(clear > area / 2 or clear > max(100, 0.08 * area))
 
 
 def _parts(region: Array) -> tuple[Array, Array]:

@@ -8,6 +8,7 @@ from workbench.errors import NoRidgesError
 from workbench.prints import WORKING_PPI, Array, Minutiae, Print, Progress, no_progress
 from workbench.ridges.enhance import FULL_SCALE, clarity, enhance, to_int8
 from workbench.ridges.flow import find_flow
+from workbench.ridges.mask import is_friction_skin
 from workbench.ridges.minutiae import find_minutiae
 from workbench.ridges.parameters import RidgeParameters
 from workbench.ridges.prepare import check_working_size, normalise, working_image
@@ -58,7 +59,7 @@ def analyse(
         if looks_reversed and not old:
             image, normalised, tone_reversed = ~image, -normalised, True
             flow, _ = find_flow(image, normalised, parameters.flow)
-        flow, old = _checked(flow, supplied), None
+        flow, old = _widened(flow, supplied), None
 
     progress("Enhancing the ridges", 0.4)
     if old and old.parameters.enhance == parameters.enhance:
@@ -66,6 +67,10 @@ def analyse(
     else:
         response = enhance(normalise(image) if normalised is None else normalised, flow, parameters.enhance)
         enhanced, quality, old = to_int8(response), clarity(response, flow), None
+        if not supplied and not is_friction_skin(flow.mask, quality):
+            raise NoRidgesError(
+                "No friction ridges were found: the image is blank, too faint or not a print."
+            )
 
     progress("Thinning the ridges", 0.6)
     if old and old.parameters.skeleton == parameters.skeleton:
@@ -99,13 +104,9 @@ def with_minutiae(analysis: Analysis, minutiae: Minutiae) -> Analysis:
     return replace(analysis, ridges=ridges, minutiae_supplied=True)
 
 
-def _checked(flow: Flow, supplied: Minutiae | None) -> Flow:
+def _widened(flow: Flow, supplied: Minutiae | None) -> Flow:
     """Whoever marked minutiae saw ridges there, also in a latent too faint for the mask."""
-    if supplied is not None and len(supplied):
-        return replace(flow, mask=flow.mask | outline(supplied, flow.mask.shape))
-    if not flow.mask.any():
-        raise NoRidgesError("No friction ridges were found: the image is blank, too small or not a print.")
-    return flow
+    return replace(flow, mask=flow.mask | outline(supplied, flow.mask.shape)) if supplied else flow
 
 
 def _binarise(enhanced: Array, flow: Flow, level: float) -> Array:

@@ -24,7 +24,7 @@ from workbench.ridges.records import CELL, Flow
 from workbench.ridges.supplied import flow_from_minutiae
 
 SOURCE = "sd14"  # it has no mates, so it tests no matching figure
-STEPS, BATCH = 5000, 768  # a batch counts pairs of minutiae
+STEPS, BATCH = 3500, 768  # a batch counts pairs of minutiae
 _SIZE = 448  # px; side of a copy
 _COPIES = 3
 
