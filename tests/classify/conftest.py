@@ -32,6 +32,6 @@ def drawn():
         y, x = np.mgrid[:CELLS, :CELLS] * 8 + 3.5
         normal = np.arctan2(height(x, y + 0.1) - height(x, y - 0.1), height(x + 0.1, y) - height(x - 0.1, y))
         field = np.dstack([-np.cos(2 * normal), -np.sin(2 * normal), np.ones_like(x)]).astype(np.float32)
-        return Pattern(field, skeleton, (), None, np.ones(4), Placement(np.eye(2, 3), 0))
+        return Pattern(field, field, skeleton, (), None, np.ones(4), Placement(np.eye(2, 3), 0))
 
     return pattern

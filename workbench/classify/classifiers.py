@@ -26,7 +26,7 @@ CLASSIFIERS = {
     "trees": Classifier("trees.npz", lambda model, _, f: trees.read(model, f.turning_points)),
     "pnn": Classifier("pnn.npz", lambda model, pattern, _: pnn.read(model, pattern.field)),
     "pseudoridge": Classifier("pseudoridge.npz", Findings(pseudoridges.FINDINGS, pseudoridges.finding)),
-    "network": Classifier("classifier.onnx", lambda model, pattern, _: network.read(model, pattern.field)),
+    "network": Classifier("classifier.onnx", lambda model, pattern, _: network.read(model, pattern)),
     "rules": Classifier("rules.npz", Findings(rules.FINDINGS, rules.finding)),
 }
 """By the names, and in the order, of `parameters.Switches`."""

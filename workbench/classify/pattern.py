@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.classify.grain import grain_of
 from workbench.classify.records import Placement, RidgeCount
 from workbench.prints import Array, SingularPoint
 from workbench.ridges.count import ridge_count
@@ -25,6 +26,7 @@ _CLEAR = 0.25  # certainty times clarity
 @dataclass(frozen=True, eq=False)
 class Pattern:
     field: Array  # (64, 64, 3) float32, as `field_of` gives it
+    grain: Array  # (64, 64, 3) float32, as `grain_of` gives it
     skeleton: Array  # (512, 512) bool
     singular_points: tuple[SingularPoint, ...]
     ridge_count: RidgeCount | None  # where there is just one core and one delta
@@ -40,10 +42,15 @@ class Pattern:
         points = tuple(replace(p, x=SIDE - 1 - p.x, angle=np.pi - p.angle) for p in self.singular_points)
         return replace(
             self,
-            field=np.ascontiguousarray(self.field[:, ::-1] * np.array([1, -1, 1], np.float32)),
+            field=_mirrored(self.field),
+            grain=_mirrored(self.grain),
             skeleton=np.ascontiguousarray(self.skeleton[:, ::-1]),
             singular_points=points,
         )
+
+
+def _mirrored(field: Array) -> Array:
+    return np.ascontiguousarray(field[:, ::-1] * np.array([1, -1, 1], np.float32))
 
 
 def field_of(ridges: Ridges) -> Array:
@@ -80,12 +87,17 @@ def find_core(field: Array) -> tuple[int, int]:
     """Column and row of the cell at whose top left corner the ridges arch most. Plain arches have one too.
 
     Arching is d(sin 2t)/dx - d(cos 2t)/dy, measured inside the print so that its edge adds nothing.
+    A core that opens sideways counts too, for less.
     """
     padded = np.pad(field, ((1, 0), (1, 0), (0, 0)))
     a, b, c, d = padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]
     inside = np.sqrt(np.sqrt((a * b * c * d)[..., 2]))
-    arching = ((b + d - a - c)[..., 1] - (c + d - a - b)[..., 0]) * inside
-    arching = smooth(arching, 1.5) + 2 * smooth(arching, 4.0)
+    along_x, along_y = (b + d - a - c)[..., :2], (c + d - a - b)[..., :2]
+    bends = (
+        np.dstack([along_x[..., 1] - along_y[..., 0], along_x[..., 0] + along_y[..., 1]]) * inside[..., None]
+    )
+    bends = smooth(bends, 1.5) + 2 * smooth(bends, 4.0)
+    arching = 0.6 * bends[..., 0] + 0.4 * length(bends)
     x, y = centroid(field)
     rows, columns = np.ogrid[: field.shape[0], : field.shape[1]]
     central = np.exp(-((columns - x - 0.5) ** 2 + (rows - y - 0.5) ** 2) / (2 * 26**2))
@@ -100,11 +112,15 @@ def pattern_of(analysis: Analysis, quarter_turns: int = 0) -> Pattern:
     column, row = np.subtract(find_core(whole), CORE_CELL).tolist()
     field = cut(whole, column, row, CELLS)
     skeleton = cut(np.rot90(ridges.skeleton, quarter_turns), column * CELL, row * CELL, SIDE)
+    rows, columns = (slice(max(first, 0), first + CELLS) for first in (row, column))
+    pixels = tuple(slice(cells.start * CELL, cells.stop * CELL) for cells in (rows, columns))
+    grain = grain_of(np.rot90(ridges.image, quarter_turns)[pixels], whole[rows, columns, 2] > 0)
+    grain = cut(grain, min(column, 0), min(row, 0), CELLS)
 
     placement = _placement(analysis, quarter_turns, column * CELL, row * CELL)
     points = of_the_pattern(_singular_points(analysis, placement), field)
     return Pattern(
-        field, skeleton, points, _ridge_count(analysis, placement, points), _quality(field), placement
+        field, grain, skeleton, points, _ridge_count(analysis, placement, points), _quality(field), placement
     )
 
 

@@ -1,6 +1,6 @@
 """PCASYS's probabilistic neural network, on principal components of the registered orientation grid.
 
-A model's arrays: mean (1680,) and basis (1680, 64), with the regional weights folded in; prototypes (n, 64),
+A model's arrays: mean (28, 30, 2); basis (1680, 64), with the regional weights folded in; prototypes (n, 64),
 sorted by class, and their squares (n,); starts (classes,), where each class begins; weights (28, 30).
 """
 
@@ -26,15 +26,20 @@ class Registered:
 
 
 def grid_of(field: Array) -> Array:
-    return shrink(field, 2)[ROWS, COLUMNS, :2]
+    return shrink(field, 2)[ROWS, COLUMNS]
+
+
+def deviations(grid: Array, mean: Array) -> Array:
+    """(1680,) differences from the mean print. A smudged or missing block differs little, or not at all."""
+    return ((grid[..., :2] - mean) * grid[..., 2:]).ravel()
 
 
 def read(model: dict[str, Array], field: Array) -> tuple[Array, Registered]:
     """The log of each class's mean of exp(-d^2). The basis is scaled so that the smoothing factor is 1."""
     grid, prototypes, starts = grid_of(field), model["prototypes"], model["starts"]
-    components = (grid.ravel() - model["mean"]) @ model["basis"]
+    components = deviations(grid, model["mean"]) @ model["basis"]
     squared = model["squares"] - 2 * (prototypes @ components) + components @ components
     sizes = np.diff(starts, append=len(prototypes))
     least = np.minimum.reduceat(squared, starts)
     mean = np.add.reduceat(np.exp(least.repeat(sizes) - squared), starts) / sizes
-    return np.log(mean) - least, Registered(grid, model["weights"], np.sqrt(least.clip(0)))
+    return np.log(mean) - least, Registered(grid[..., :2], model["weights"], np.sqrt(least.clip(0)))

@@ -162,6 +162,8 @@ class Classification:
             return (f"Don't know: {self.unknown}.",)
         if turns := scores.placement.quarter_turns:
             notes.append(f"The print {_LYING[turns]}: turned {_TURNED[turns]} for classification.")
+        if len(self.backoff) == len(self.posterior):
+            notes.append("Don't know: no class can be ruled out at this accepted error.")
         if scores.partial:
             notes.append("A plain or partial impression: back-off is set as measured on cropped prints.")
         if not scores.as_trained:

@@ -31,7 +31,7 @@ def explain(classification: Classification, name: str, tree: int = 0) -> Explana
     found = _EXPLAINERS[name](classification, tree % _pages(classification, name))
     likelihoods = classification.likelihoods[name]
     best = max(likelihoods, key=lambda letter: likelihoods[letter])
-    verdict = f"{TITLES[name]}: {CLASS_NAMES[best]} is likeliest ({likelihoods[best]:.2f})."
+    verdict = f"{TITLES[name]}: {CLASS_NAMES[best]} is likeliest ({min(likelihoods[best], 0.99):.0%})."
     return Explanation(found.shapes, f"{verdict}\n{found.text}", found.key, _pages(classification, name))
 
 

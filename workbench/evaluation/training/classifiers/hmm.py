@@ -1,4 +1,4 @@
-"""Viterbi training of the two-dimensional hidden Markov models, from an equal-length alignment."""
+"""Viterbi training of the two-dimensional hidden Markov models, from equal lengths and then corrective."""
 
 import cv2
 import numpy as np
@@ -16,11 +16,15 @@ from workbench.classify.hmm import (
     nearest_gaussians,
     terms,
 )
+from workbench.classify.priors import log_normalised
 from workbench.classify.records import Fiducials
 from workbench.prints import CLASSES, Array
 
 GAUSSIANS = 200
-_ROUNDS = 3
+_ROUNDS = 2
+_CORRECTIONS = 2  # passes of corrective training
+_RATE = 0.35  # of a correction, in log probability
+_CONFIDENCE = 10.0  # times the log likelihood per crossing gives about the log odds
 _PER_CLASS = 700  # prints; more add time and no accuracy
 _POOL_FRAMES = 20_000
 _EMPHASIS = (0.25, 2.0, 0.4, 1.0)  # of each measure when the pool is clustered: the angle says most
@@ -30,7 +34,7 @@ _SMOOTHING = 20.0  # crossings' worth of the overall distribution in each state
 def fit_hmm(prints: list[Fiducials], labels: Array, rng: np.random.Generator) -> dict[str, Array]:
     usable = np.array([len(lines.lines) >= ROW_MODELS for lines in prints])
     each = [rng.permutation(np.flatnonzero(usable & (labels == c)))[:_PER_CLASS] for c in range(len(CLASSES))]
-    chosen = [(prints[i], labels[i]) for i in np.concatenate(each)]
+    chosen = [(prints[i], int(labels[i])) for i in np.concatenate(each)]
     pool = _fit_pool(np.concatenate([lines.frames for lines, _ in chosen]), rng)
     symbols = [nearest_gaussians(pool, lines.frames) for lines, _ in chosen]
 
@@ -41,7 +45,19 @@ def fit_hmm(prints: list[Fiducials], labels: Array, rng: np.random.Generator) ->
             _, found = align(model, seen, lines.starts)
             paths.append((found.row_model[label].astype(int), found.state[label].astype(int)))
         model = _estimate(chosen, symbols, paths)
+    for step, number in enumerate(rng.permutation(len(chosen) * _CORRECTIONS)):
+        (lines, label), seen = chosen[number % len(chosen)], symbols[number % len(chosen)]
+        _correct(model, seen, lines.starts, label, _RATE * (1 - step / (len(chosen) * _CORRECTIONS)))
     return model | {"pool": pool}
+
+
+def _correct(model: dict[str, Array], symbols: Array, starts: Array, label: int, rate: float) -> None:
+    """Raise the emissions on the true class's path, and lower those on its rivals', as far as they won."""
+    scores, found = align(model, symbols, starts)
+    classes = np.arange(len(CLASSES))
+    surprise = (classes == label) - np.exp(log_normalised(_CONFIDENCE * scores))
+    chains = found.row_model.astype(int) * len(CLASSES) + classes[:, None]
+    model["emission"][symbols, found.state, chains] += rate * surprise[:, None]
 
 
 def _fit_pool(frames: Array, rng: np.random.Generator) -> Array:

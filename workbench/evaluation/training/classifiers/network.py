@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from workbench.classify.network import inputs_of
 from workbench.classify.pattern import CELLS, NEAR_CORE
 from workbench.evaluation.training.classifiers.descent import as_tensor, block, descend
 from workbench.evaluation.training.classifiers.samples import Sample
@@ -21,22 +22,22 @@ from workbench.evaluation.training.export import export_network
 from workbench.prints import CLASSES, Array, Progress
 from workbench.ridges.records import CELL
 
-PASSES = 30  # over the prints
+PASSES = 36  # over the prints
 _BATCH = 48
 _FEWEST_STEPS = 100
 _CROP_WEIGHT = 0.2  # of a real crop, beside a whole print or its mirror image
 
 
 class Network(nn.Module):
-    """(n, 3, 64, 64) fields -> (n, classes, 8, 8): each place's share of each class's logit.
+    """(n, 6, 64, 64) inputs -> (n, classes, 8, 8): each place's share of each class's logit.
 
     One branch sees the whole pattern coarsely, and one looks closely at the core.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.wide = nn.Sequential(block(3, 16, 2), block(16, 48, 2))
-        self.near = nn.Sequential(block(3, 24), block(24, 32, 2), block(32, 32), block(32, 48, 2))
+        self.wide = nn.Sequential(block(6, 16, 2), block(16, 48, 2))
+        self.near = nn.Sequential(block(6, 24), block(24, 32, 2), block(32, 32), block(32, 48, 2))
         self.trunk = nn.Sequential(block(48, 48), block(48, 64, 2), block(64, 64), block(64, 64))
         self.head = nn.Conv2d(64, 1 + len(CLASSES), 1)
 
@@ -61,13 +62,24 @@ class Ensemble(nn.Module):
 def _batch(samples: list[Sample], rng: np.random.Generator) -> Any:
     """Warped, cropped, blotched and faded, so that nothing tells which collection a print came from."""
     count = len(samples)
-    z, mask = Warps.random(rng, count, shift=8).fields([sample.pattern.field for sample in samples], CELL)
-    shown = outlines(rng, count, positions(CELLS, CELL), share=0.2)
-    shown &= smooth_noise(rng, count, CELLS, 8) < rng.uniform(0.9, 4, (count, 1, 1))
-    fading = np.exp(
-        0.15 * smooth_noise(rng, count, CELLS, 4) + rng.normal(0, 0.12, (count, 1, 1)).astype(np.float32)
-    )
-    return as_tensor(as_channels(z * fading * shown, mask * shown * fading**2))
+    warps = Warps.random(rng, count, shift=8)
+    z, clarity = warps.fields([sample.pattern.field for sample in samples], CELL)
+    grain, contrast = warps.fields([sample.pattern.grain for sample in samples], CELL)
+
+    def noise(knots: int) -> Array:
+        return smooth_noise(rng, count, CELLS, knots)
+
+    def each(low: float, high: float) -> Array:
+        return rng.uniform(low, high, (count, 1, 1)).astype(np.float32)
+
+    shown = outlines(rng, count, positions(CELLS, CELL), share=0.15) & (noise(8) < each(1, 5))
+    smudge = np.clip(2 * (noise(8) - each(0.3, 3.5)), 0, 1)  # where the flow goes astray
+    astray = 2 * smudge * noise(8)
+    z *= np.cos(astray) + 1j * np.sin(astray)
+    grain = grain * (1 - 0.8 * smudge) + each(0, 0.08) * (noise(32) + 1j * noise(32)) * (clarity > 0)
+    fading = np.exp(0.12 * noise(4) + each(-0.2, 0.15)) * shown
+    flow = as_channels(z * shown * each(0.9, 1.1), clarity * fading * (1 - 0.5 * smudge))
+    return as_tensor(np.concatenate([flow, as_channels(grain * fading, contrast * fading)], axis=-1))
 
 
 def fit_network(samples: list[Sample], rng: np.random.Generator, progress: Progress) -> Network:
@@ -91,7 +103,7 @@ def fit_network(samples: list[Sample], rng: np.random.Generator, progress: Progr
 
 
 def _fields(samples: list[Sample]) -> Any:
-    return as_tensor(np.stack([sample.pattern.field for sample in samples]))
+    return as_tensor(np.stack([inputs_of(sample.pattern) for sample in samples]))
 
 
 def network_scores(network: Network, samples: list[Sample]) -> Array:

@@ -13,7 +13,7 @@ from workbench.classify.upright import overview, why_unknown
 from workbench.errors import NoRidgesError
 from workbench.evaluation.datasets import Entry
 from workbench.prints import CLASSES, WORKING_PPI, Array, Print
-from workbench.ridges import RidgeParameters, analyse
+from workbench.ridges import Analysis, RidgeParameters, analyse
 
 View = Literal["whole", "mirrored", "middle", "part"]
 PLAIN_SIZE = (300, 400)  # px at 500 ppi: width and height of the "middle" crop
@@ -72,9 +72,9 @@ def patterns_of(
     """Whether the print is sharp, and the pattern and overview of each view that shows ridges."""
     analysis = analyse(whole, parameters)
     ppi = analysis.resolution.ppi
-    analyses = {"whole": analysis}
+    analyses: dict[View, Analysis] = {"whole": analysis}
     if ppi >= _SHARP:
-        crops = {
+        crops: dict[View, Print] = {
             "middle": cropped(whole, ppi, np.array(PLAIN_SIZE), np.zeros(2)),
             "part": cropped(whole, ppi, rng.uniform(*_PART_SIZES), rng.normal(0, _PART_SHIFT, 2)),
         }

@@ -38,7 +38,10 @@ class Warps:
         tilt = rng.normal(0, np.radians(np.where(rng.random(count) < 0.85, 9, 28))).clip(-0.9, 0.9)
         turn = np.exp(rng.normal(0, 0.09, count) + 1j * tilt).astype(np.complex64).reshape(-1, 1, 1)
         shear, bend, bulge = (_normal(rng, count, sigma) for sigma in (0.04, 1.2e-4, 1.2e-4))
-        return cls(_normal(rng, count, shift), turn, shear, bend, bulge)
+        misplaced = np.where(rng.random((count, 1, 1)) < 0.1, 5, 1).astype(
+            np.float32
+        )  # the core was not found
+        return cls(_normal(rng, count, shift) * misplaced, turn, shear, bend, bulge)
 
     def fields(self, fields: list[Array], step: float) -> tuple[Array, Array]:
         """The warped fields as complex doubled angles, which turn with the skin, and their clarity."""
