@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -14,8 +17,20 @@ F = TypeVar("F", bound=Callable[..., Any])
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
 
 
+@cache
+def _kernel_sources(folder: Path) -> bytes:
+    """A digest of the modules in `folder` that define kernels."""
+    sources = (file.read_bytes() for file in sorted(folder.glob("*.py")))
+    return sha256(b"".join(source for source in sources if b"@kernel" in source)).digest()
+
+
 class _Cache(FunctionCache):
     """numba's disk cache, made quick to load and safe to lose."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # A kernel holds compiled copies of those that it calls, but numba watches only its own file.
+        self._cache_file._source_stamp = _kernel_sources(Path(function.__code__.co_filename).parent)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first import its whole compiler and scipy.linalg (0.4 s). Cached code needs only this.

@@ -14,7 +14,10 @@ _STIFFNESS = 0.02  # the weight of the rigid motion, against 1 for a pair at no 
 
 @kernel
 def rigid_motion(anchors: Array) -> tuple[float, float, float, float]:
-    """cos, sin, x and y of the least-squares motion. Rows of `anchors`: x, y in a; x, y in b; local cos, sin."""
+    """cos, sin, x and y of the least-squares motion.
+
+    A row of `anchors` is one pair: x and y in a, x and y in b, and the local cos and sin.
+    """
     ax = ay = bx = by = cos = sin = 0.0
     share = 1 / len(anchors)
     for p in range(len(anchors)):
@@ -33,7 +36,7 @@ def rigid_motion(anchors: Array) -> tuple[float, float, float, float]:
 def warp(anchors: Array, bend: bool, count: int, places: Array) -> None:
     """Carry the first `count` columns of `places` from a to b.
 
-    Rows 0 and 1 give x and y. Rows 2 and 3 receive them, and rows 4 and 5 the local cos and sin.
+    Rows 0 and 1 give x and y. Rows 2 and 3 receive them, 4 and 5 the local cos and sin, 6 the total say.
     Each pair proposes its own rigid motion, and with `bend` the nearest pairs have the most say.
     """
     cos, sin, left, top = rigid_motion(anchors)

@@ -14,8 +14,8 @@ from workbench.match.triangles import Growth
 from workbench.prints import Array
 
 METHODS = {
-    "default": Method(Growth(4, 9.0, 0.16, 0.86, -6, 0.05), paper=False),
-    "paper": Method(Growth(6, 8.0, 0.12, 0.9, -128, 0.0), paper=True),
+    "default": Method(Growth(6, 9.0, 0.18, 0.86, -2, 0.1), paper=False),
+    "paper": Method(Growth(6, 7.0, 0.1, 0.92, -128, 0.0), paper=True),
 }
 ALWAYS = (-1.0, 2.0)  # the band of Ms that sends every pair to stage 2
 
@@ -46,8 +46,10 @@ def run_pairs(
     packed, work = pack(templates), scratch_for(max(t.cells.size for t in templates) // 4)
     results, flags = np.zeros((len(pairs), scoring.COLUMNS)), np.zeros((3, len(pairs)), bool)
     terms = np.zeros((len(pairs) if keep_terms else 1, len(TERMS)))
-    settings = (*method.growth, method.paper, float(band[0]), float(band[1]))
-    run_stages(*packed, pairs, *settings, *weights, *work, terms, results, flags)
+    low, high = map(float, band)
+    run_stages(
+        *packed, pairs, *method.growth, method.paper, low, high, *weights, *work, terms, results, flags
+    )
     return Run(PairScores(results[:, 0], results[:, 1], results[:, 2], *flags), results, terms, work)
 
 

@@ -16,7 +16,7 @@ _PATH = SHIPPED / MODEL
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """Both stages' scores of real pairs. Low impostor scores are a weighted sample; high ones are all here."""
+    """Both stages' scores of real pairs: the highest impostors, and a weighted sample of the rest."""
 
     genuine: PairScores
     genuine_weight: Array  # sums to 1

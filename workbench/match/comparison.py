@@ -37,7 +37,7 @@ def _reason(evidence: Evidence, cascade: Cascade, decided: Decisions) -> str:
         return f"{ms} reaches TH {cascade.high:.3f}, so stage 1 accepts."
     if evidence.ms <= cascade.low:
         return f"{ms} does not pass TL {cascade.low:.3f}, so stage 1 rejects."
-    second = f"Stage 2's {cascade.fusion} score {decided.fused[0]:.3f} {reaches} the threshold {cascade.threshold:.3f}"
+    second = f"Stage 2's {cascade.fusion} score {decided.fused[0]:.3f} {reaches} {cascade.threshold:.3f}"
     scant = ", but the prints overlap too little for a rejection" if decided.no_value[0] else ""
     return f"{ms} lies between TL {cascade.low:.3f} and TH {cascade.high:.3f}. {second}{scant}."
 

@@ -1,4 +1,4 @@
-"""Stage 2's evidence: how orientation, period and the ridges themselves agree once the prints are aligned."""
+"""Stage 2's evidence: how the orientations and the ridges themselves agree once the prints are aligned."""
 
 import numpy as np
 
@@ -7,7 +7,14 @@ from workbench.match.alignment import warp
 from workbench.match.minutiae_terms import cell_at
 from workbench.prints import Array
 
-NAMES = tuple(f"r{i}" for i in range(12))
+SIGNS = {
+    "Orientations agree": 1,
+    "Area compared": 1,
+    "Ridge lies on ridge": 1,
+    "Ridges in step over 0.4 mm": 1,
+    "Ridges in step over 1.2 mm": 1,
+}
+_PERIOD_STEPS = 12  # as in the template; kernels cannot follow a constant of another module
 _CIRCLE = np.exp(2j * np.pi * np.arange(512) / 512).astype(np.complex64)
 _ACUTE = np.minimum(np.arange(256), 256 - np.arange(256)) * np.pi / 256
 _AGREEMENT = np.exp(-_ACUTE / np.radians(15))  # Zhao's exp(-d / k); the paper gives no k
@@ -57,7 +64,7 @@ def ridge_terms(
     warp(anchors, bend, count, places)
 
     overlap = 0
-    mo = total = agree = clash = period = on_ridge = 0.0
+    mo = total = agree = on_ridge = 0.0
     for n in range(count):
         x, y, u, v = places[0, n], places[1, n], places[2, n], places[3, n]
         here, there = cell_at(x, y, shape_a[0], columns), cell_at(u, v, shape_b[0], shape_b[1])
@@ -67,29 +74,23 @@ def ridge_terms(
         between = flow_a * complex(places[4, n], places[5, n]) * flow_b.conjugate()
         turn = int(np.arctan2(between.imag, between.real) * (256 / np.pi) + 512.5) & 255
         weight = np.sqrt(cells_a[here, 1] / 255 * cells_b[there, 1] / 255)
+        weight *= places[6, n] / (places[6, n] + 0.3)  # far from any pair, the alignment is a guess
         mo, total = mo + _AGREEMENT[turn], total + weight
         agree += weight * _AGREEMENT[turn]
-        clash += weight * min(max(_ACUTE[turn] - 0.2, 0), 0.4)
-        period += weight * abs(np.log(cells_a[here, 2] / cells_b[there, 2]))
 
         off_centre = ((v + 0.5) % 8 - 4) * flow_b.real - ((u + 0.5) % 8 - 4) * flow_b.imag
-        phase_b = 2 * np.int64(cells_b[there, 3]) + int(off_centre * (512 * 12) / max(cells_b[there, 2], 1))
+        phase_b = 2 * np.int64(cells_b[there, 3]) + int(
+            off_centre * (512 * _PERIOD_STEPS) / max(cells_b[there, 2], 1)
+        )
         wave = _CIRCLE[(2 * np.int64(cells_a[here, 3]) - (phase_b if between.real > 0 else -phase_b)) & 511]
         waves[0, here], waves[1, here] = weight * wave, flow_a
         on_ridge += weight * wave.real
         places[0, overlap], places[1, overlap], places[2, overlap] = x, y, _ACUTE[turn]
         overlap += 1
 
-    area = np.sqrt(total) / 20
-    terms[0] = (agree + 10) / (total + 20)
-    terms[1] = np.sqrt((clash + 1) / (total + 20))
-    terms[2] = (period + 1) / (total + 10)
-    terms[3] = abs(on_ridge) / (total + 20)
-    terms[4] = area
-    for n, lag in enumerate((1, 2, 4)):
-        terms[5 + n] = _in_step(waves[0, : len(cells_a)], waves[1], columns, lag)
-    terms[8] = terms[6] * area
-    terms[9] = terms[0] * area
-    terms[10] = terms[3] * area
-    terms[11] = terms[7] * area
+    terms[0] = (agree + 5) / (total + 10)  # a small overlap is drawn towards what chance gives
+    terms[1] = np.sqrt(total) / 20
+    terms[2] = abs(on_ridge) / (total + 10)  # either sign, as one print may be tone-reversed
+    terms[3] = _in_step(waves[0, : len(cells_a)], waves[1], columns, 1)
+    terms[4] = _in_step(waves[0, : len(cells_a)], waves[1], columns, 3)
     return mo / max(overlap, 1), overlap

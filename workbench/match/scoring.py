@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.kernels import kernel
-from workbench.match.minutiae_terms import NAMES as MINUTIAE_TERMS
+from workbench.match.minutiae_terms import SIGNS as MINUTIAE_TERMS
 from workbench.match.minutiae_terms import minutiae_terms
-from workbench.match.ridge_terms import NAMES as RIDGE_TERMS
+from workbench.match.ridge_terms import SIGNS as RIDGE_TERMS
 from workbench.match.ridge_terms import ridge_terms
 from workbench.match.seeds import CANDIDATES, best_seed, find_seeds, spend_seeds
 from workbench.match.templates import MOST_MINUTIAE
 from workbench.match.triangles import Growth, grow
 from workbench.prints import Array
 
-TERMS = MINUTIAE_TERMS + RIDGE_TERMS
+TERMS = MINUTIAE_TERMS | RIDGE_TERMS
 SPREAD = 6.0  # a fitted score is the logistic of log odds / SPREAD, which keeps it off 0 and 1
 MS, MO, FITTED, PAIRED, CELLS, SWAPPED, COLUMNS = range(7)  # of the results
 FEWEST_MINUTIAE = 6  # in a print, and in the overlap
@@ -96,9 +96,10 @@ def run_stages(
         in_a, in_b = slice(one[0], one[0] + one[2]), slice(two[0], two[0] + two[2])
         a, codes_a, near_a = points[in_a], codes[in_a], neighbours[in_a]
         b, codes_b, near_b = points[in_b], codes[in_b], neighbours[in_b]
-        count = find_seeds(a, codes_a, b, codes_b, max(one[6], two[6]) if paper else 1 << 30, seeds)
+        ring_width = max(one[6], two[6]) if paper else 1 << 30
+        count, usual = find_seeds(a, codes_a, b, codes_b, ring_width, seeds)
 
-        size, best = np.int64(0), 0.0
+        size, best = 0, 0.0
         for _ in range(tries):
             seed = best_seed(seeds, count)
             if seed < 0:
@@ -123,7 +124,7 @@ def run_stages(
         if size:
             shared = minutiae_terms(
                 a, codes_a, cells_a, shape_a, b, codes_b, cells_b, shape_b,
-                best_rows[:size], best_fits, anchors[:size], states, own,
+                best_rows[:size], best_fits, usual, anchors[:size], states, own,
             )  # fmt: skip
             ms = size * size / (len(a) * len(b)) if paper else _fitted(first[has_ridges], own)
         results[n, MS], results[n, PAIRED], results[n, SWAPPED] = ms, size, swapped

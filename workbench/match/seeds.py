@@ -17,11 +17,14 @@ def likeness(codes_a: Array, i: int, codes_b: Array, j: int) -> int:
 
 
 @kernel
-def _most_alike(a: Array, codes_a: Array, b: Array, codes_b: Array, ring_width: int, seeds: Array) -> int:
-    count, least = 0, 4
+def _most_alike(
+    a: Array, codes_a: Array, b: Array, codes_b: Array, ring_width: int, seeds: Array
+) -> tuple[int, float]:
+    count, least, total = 0, 4, 0
     for i in range(len(a)):
         for j in range(len(b)):
             alike = likeness(codes_a, i, codes_b, j)
+            total += alike
             if alike <= least or abs(int(a[i, 6] / ring_width) - int(b[j, 6] / ring_width)) > 1:
                 continue
             count = min(count + 1, len(seeds))
@@ -33,16 +36,18 @@ def _most_alike(a: Array, codes_a: Array, b: Array, codes_b: Array, ring_width: 
             seeds[slot, 0], seeds[slot, 1], seeds[slot, 2] = i, j, alike
             if count == len(seeds):
                 least = seeds[count - 1, 2]
-    return count
+    return count, total / max(len(a) * len(b), 1)
 
 
 @kernel
-def find_seeds(a: Array, codes_a: Array, b: Array, codes_b: Array, ring_width: int, seeds: Array) -> int:
-    """Fill rows of `seeds` with i, j, likeness and support, and return how many.
+def find_seeds(
+    a: Array, codes_a: Array, b: Array, codes_b: Array, ring_width: int, seeds: Array
+) -> tuple[int, float]:
+    """Fill rows of `seeds` with i, j, likeness and support. Returns how many, and the mean likeness.
 
     `a` and `b` are template points. A pair must lie in the same or adjoining belief rings.
     """
-    count = _most_alike(a, codes_a, b, codes_b, ring_width, seeds)
+    count, usual = _most_alike(a, codes_a, b, codes_b, ring_width, seeds)
     for p in range(count):
         i, j = seeds[p, 0], seeds[p, 1]
         seeds[p, 3] = 2 * seeds[p, 2]
@@ -56,7 +61,7 @@ def find_seeds(a: Array, codes_a: Array, b: Array, codes_b: Array, ring_width: i
             if near & (along > 0.88) & (k != i) & (m != j):
                 seeds[p, 3] += seeds[q, 2]
                 seeds[q, 3] += seeds[p, 2]
-    return count
+    return count, usual
 
 
 @kernel

@@ -45,7 +45,7 @@ def _filters(sigma: float, across: bool) -> tuple[Array, Array]:
 def _filter_tiles(
     source: Array, target: Array, stride: int, starts: Array, choice: Array, offsets: Array, weights: Array
 ) -> None:
-    """Filter 4 x 4 tiles of a flattened image, two rows at a time. Unsigned indices skip wrap-around tests."""
+    """Filter 4 x 4 tiles of a flattened image, two rows at a time. Unsigned indices skip a sign test."""
     one, two, three, down = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(stride)
     for tile in range(len(starts)):
         chosen = choice[tile]

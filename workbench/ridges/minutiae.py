@@ -83,7 +83,7 @@ def _directions(orientation: Array, branches: Array) -> Array:
 
 @kernel
 def _measure_crowding(xy: Array, angle: Array, crowding: Array) -> None:
-    """Noise makes minutiae in close, opposed pairs: the two ends of a break or a spur. `xy` is sorted by y."""
+    """Noise makes close, opposed minutiae: the two ends of a break or a spur. `xy` is sorted by y."""
     for i in range(len(xy)):
         for k in range(i + 1, len(xy)):
             dx, dy = xy[k, 0] - xy[i, 0], xy[k, 1] - xy[i, 1]

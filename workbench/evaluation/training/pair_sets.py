@@ -50,6 +50,10 @@ def _templates(source: Print, models: Path) -> tuple[Template, Template]:
 
 def _paired(entries: Sequence[Entry], rng: np.random.Generator) -> tuple[Array, Array]:
     pairs, genuine = all_pairs(entries)
+    if not genuine.any():  # whole card boxes: a finger of the same card may reach into the box
+        cards = np.array([entry.card for entry in entries])
+        pairs = pairs[cards[pairs[:, 0]] != cards[pairs[:, 1]]]
+        genuine = genuine[: len(pairs)]
     kept = genuine | (rng.random(len(pairs)) < _MOST_PAIRS / len(pairs))
     return pairs[kept], genuine[kept]
 

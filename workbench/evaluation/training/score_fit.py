@@ -1,23 +1,25 @@
 """Fits the weights of the matcher's terms, and its thresholds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import rankdata
-from sklearn.linear_model import LogisticRegression
 
 from workbench.evaluation.training.pair_sets import PairSet
 from workbench.match.batch import ALWAYS, METHODS, run_pairs
 from workbench.match.cascade import FUSIONS, Cascade, PairScores
+from workbench.match.minutiae_terms import CHANCE_TERMS
 from workbench.match.scoring import MINUTIAE_TERMS, SPREAD, TERMS
 from workbench.prints import Array
 
 FALSE_MATCH_RATE = 1e-4
 STAGE_2_IMPOSTORS = 0.025  # the share of impostors that pass TL
-_IMPOSTOR_ODDS = 30.0  # impostors outweigh mates in the fit, since thresholds sit far out in their tail
-_MARGIN = 2.0  # log odds between the highest impostor and TH
+_WEIGHT_DECAY = 3e-4
+_IMPOSTOR_ODDS = 20.0  # impostors outweigh mates in the fit, since thresholds sit far out in their tail
+_MARGIN = 1.0  # log odds between the highest impostor and TH
 _FIRST = len(MINUTIAE_TERMS)
 _UNFITTED = (np.zeros((2, _FIRST + 1)), np.zeros(len(TERMS) + 1))
 
@@ -40,7 +42,7 @@ class Sample:
         )
 
     def share(self, genuine: bool) -> Array:
-        """Each pair's part among mates or among impostors, on a scale where a set counts by its root size."""
+        """Each pair's part among mates or among impostors. A set counts by the root of its size."""
         weight = self.weight * (self.genuine == genuine)
         return weight / np.sqrt(max(weight.sum(), 1))
 
@@ -59,22 +61,56 @@ def measured(source: PairSet, preset: str, like: Sample | None = None) -> Sample
     return Sample(source.name, pairs, genuine, weight, run.terms.astype(np.float32), run.scores)
 
 
-def fit_weights(samples: Sequence[Sample], count: int) -> Array:
-    """Logistic regression on the first `count` terms. The constant comes last."""
-    mates, others = (np.concatenate([s.share(kind) for s in samples]) for kind in (True, False))
-    weight = mates / mates.sum() + _IMPOSTOR_ODDS * others / others.sum()
+def _stacked(samples: Sequence[Sample], count: int) -> tuple[Array, Array, Array]:
+    """The first `count` terms of the pairs with a framework, and their shares among mates and impostors."""
     terms = np.concatenate([s.terms[:, :count] for s in samples]).astype(float)
-    found = terms[:, 0] > 0  # a pair with no framework scores 0 whatever the weights
-    terms, weight, genuine = terms[found], weight[found], mates[found] > 0
+    mates, others = (np.concatenate([s.share(kind) for s in samples]) for kind in (True, False))
+    found = terms.any(axis=1)  # a pair with no framework scores 0 whatever the weights
+    return terms[found], mates[found] / mates.sum(), others[found] / others.sum()
+
+
+def fit_weights(samples: Sequence[Sample], count: int, without: Collection[int] = ()) -> Array:
+    """Logistic regression on the first `count` terms, the constant last.
+
+    Each weight keeps the sign that its term means, so that the split of a score can be read.
+    """
+    terms, mates, others = _stacked(samples, count)
     mean, spread = terms.mean(axis=0), terms.std(axis=0) + 1e-6
-    model = LogisticRegression(C=2000, solver="newton-cholesky").fit((terms - mean) / spread, genuine, weight)
-    weights = model.coef_[0] / spread
-    return np.append(weights, model.intercept_[0] - weights @ mean)
+    signs = np.array([sign * (n not in without) for n, sign in enumerate(TERMS.values())])[:count]
+    inputs = np.column_stack([(terms - mean) / spread * signs, np.ones(len(terms))])
+    others, decay = _IMPOSTOR_ODDS * others, np.append(np.full(count, _WEIGHT_DECAY), 0)
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        odds = inputs @ weights
+        value = mates @ np.logaddexp(0, -odds) + others @ np.logaddexp(0, odds) + decay @ weights**2 / 2
+        return value, inputs.T @ ((mates + others) * expit(odds) - mates) + decay * weights
+
+    best = minimize(loss, np.zeros(count + 1), jac=True, bounds=[(0, None)] * count + [(None, None)]).x
+    weights = best[:-1] * signs / spread
+    return np.append(weights, best[-1] - weights @ mean)
+
+
+def levelled(weights: Array, samples: Sequence[Sample], tail: float) -> Array:
+    """Reweigh the chance terms so that a threshold passes a like share of impostors on every sensor.
+
+    This is an expectile regression: the upper `tail` of impostor odds is made level in those terms.
+    """
+    terms, _, others = _stacked(samples, len(weights) - 1)
+    odds, chance = terms @ weights[:-1], terms[:, CHANCE_TERMS]
+    centre = np.average(chance, axis=0, weights=others)
+    inputs, weight = np.column_stack([chance - centre, np.ones(len(terms))]), others
+    for _ in range(25):
+        slope = np.linalg.solve(inputs.T @ (inputs * weight[:, None]), inputs.T @ (weight * odds))
+        weight = others * np.where(odds > inputs @ slope, 1 - tail, tail)
+    level = weights.copy()
+    level[CHANCE_TERMS] -= slope[:-1]
+    level[-1] += slope[:-1] @ centre
+    return level
 
 
 def fitted_score(sample: Sample, weights: Array) -> Array:
     odds = sample.terms[:, : len(weights) - 1] @ weights[:-1] + weights[-1]
-    return expit(odds / SPREAD) * (sample.terms[:, 0] > 0)
+    return expit(odds / SPREAD) * sample.terms.any(axis=1)
 
 
 def rescored(sample: Sample, preset: str, first: Array, second: Array | None = None) -> Sample:
@@ -107,3 +143,16 @@ def fit_cascade(samples: Sequence[Sample], preset: str, fusion: str) -> Cascade:
     highest = scores.ms.max()
     high = float(expit(np.log(highest / (1 - highest)) + _MARGIN / SPREAD))
     return Cascade(preset, threshold_at(scores.ms, weight, STAGE_2_IMPOSTORS), high, threshold, fusion=fusion)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    first: Array
+    second: Array
+    samples: list[Sample]  # rescored by these weights
+
+
+def fit_stages(samples: Sequence[Sample], preset: str, without: Collection[int] = ()) -> Fit:
+    first = levelled(fit_weights(samples, _FIRST, without), samples, tail=1e-2)
+    second = levelled(fit_weights(samples, len(TERMS), without), samples, tail=1e-4)
+    return Fit(first, second, [rescored(sample, preset, first, second) for sample in samples])
