@@ -29,10 +29,10 @@ def score(
     trained = model_set(models)
     parameters = parameters or trained.parameters
     progress("Finding the pattern", 0.0)
-    turns, like_a_print = find_way_up(trained.folder / UPRIGHT, overview(field_of(analysis.ridges)))
-    pattern = pattern_of(analysis, turns if parameters.turn_upright and like_a_print else 0)
+    way_up = find_way_up(trained.folder / UPRIGHT, overview(field_of(analysis.ridges)))
+    pattern = pattern_of(analysis, way_up.quarter_turns if parameters.turn_upright else 0)
     features = features_of(pattern, parameters)
-    unknown = _not_one_finger(analysis, pattern) or why_unknown(pattern, like_a_print)
+    unknown = _not_one_finger(analysis, pattern) or why_unknown(pattern, way_up)
 
     raw, evidence = np.zeros((len(CLASSIFIERS), len(CLASSES))), {}
     likelihoods = np.full(raw.shape, 1 / len(CLASSES))

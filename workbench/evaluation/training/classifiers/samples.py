@@ -9,7 +9,7 @@ from workbench.classify.classifiers import features_of
 from workbench.classify.parameters import ClassifyParameters
 from workbench.classify.pattern import Pattern, field_of, pattern_of
 from workbench.classify.records import Features
-from workbench.classify.upright import overview, why_unknown
+from workbench.classify.upright import is_fragment, overview
 from workbench.errors import NoRidgesError
 from workbench.evaluation.datasets import Entry
 from workbench.prints import CLASSES, WORKING_PPI, Array, Print
@@ -45,7 +45,7 @@ class Sample:
 
     @property
     def fragment(self) -> bool:
-        return bool(why_unknown(self.pattern, like_a_print=True))
+        return is_fragment(self.pattern)
 
     @property
     def target(self) -> Array:
