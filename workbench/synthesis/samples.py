@@ -13,7 +13,7 @@ IMPRESSIONS: dict[int, dict[str, Any]] = {
     1: {"wear": 0.15},
     2: {"wear": 0.35},
     3: {"rolled": False},
-    4: {"rolled": False, "wear": 1.0, "offset": (-80, 90)},
+    4: {"rolled": False, "wear": 1.0, "offset": (-80, 75)},
 }
 """The arguments of `synthesise` for each impression."""
 
