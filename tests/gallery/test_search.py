@@ -27,11 +27,9 @@ def names(result):
 
 
 @pytest.mark.parametrize("probe", ["A2", "T2", "L2", "R3", "W3"])
-def test_the_index_alone_finds_the_mate_of_a_rolled_or_plain_probe(tmp_path, key, workers, probe):
+def test_the_index_alone_finds_the_mate_of_a_rolled_or_plain_probe(tmp_path, key, probe):
     gallery = gallery_of(tmp_path, {name: key(name) for name in FIRSTS})
-    result = search(gallery, key(probe), workers, SearchParameters(by_class=False, shortlist=1))
-    assert names(result) == [probe[0] + "1"]
-    assert (result.steps.gallery, result.steps.by_index) == (5, 1)
+    assert FIRSTS[gallery.index().scores(key(probe).template, np.arange(5)).argmax()] == probe[0] + "1"
 
 
 def test_the_index_does_not_mind_a_turn_or_shift(tmp_path, key):
@@ -63,6 +61,12 @@ def test_a_wrong_class_on_either_side_does_not_lose_the_mate(tmp_path, key, work
     result = search(gallery_of(tmp_path, keys), replace(key("L2"), classes=probe_as), workers)
     assert names(result)[0] == "L1"
     assert result.steps.by_class + result.steps.other_classes == 5
+
+
+def test_the_search_goes_deeper_only_when_no_candidate_convinces(tmp_path, key, workers):
+    gallery = gallery_of(tmp_path, {str(n): key("L1") for n in range(12)})
+    narrow = SearchParameters(by_class=False, shortlist=1)
+    assert [search(gallery, key(probe), workers, narrow).steps.by_index for probe in ("L2", "W2")] == [1, 8]
 
 
 def test_back_off_sets_overlap():
@@ -100,4 +104,4 @@ def test_an_empty_gallery_and_prints_without_minutiae(tmp_path, key, workers):
     assert {
         found.odds for found in search(gallery, bare, workers, SearchParameters(shortlist=2)).candidates
     } == {"no value"}
-    assert "bare" not in names(search(gallery, key("L3"), workers, SearchParameters(shortlist=2)))
+    assert names(search(gallery, key("L3"), workers, SearchParameters(shortlist=2)))[0] != "bare"

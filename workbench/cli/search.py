@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=count,
         default=usual.shortlist,
         metavar="N",
-        help="prints that the index passes to the cascade (default: %(default)s)",
+        help="prints that the index passes to the cascade at first (default: %(default)s)",
     )
     depth.add_argument("--full", action="store_true", help="run the cascade on every print")
 

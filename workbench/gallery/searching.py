@@ -15,13 +15,14 @@ from workbench.prints import Array, Progress, no_progress
 
 _INDEX_BLOCK = 2048  # prints in one call of the index
 _CASCADE_BLOCK = 64  # and of the matcher
+_DEEPER = 8  # shortlists of the fitting classes that are compared when no candidate convinces
 _CONVINCING = 0.95  # a score that ends the search: far past the best of any impostor pair seen
 
 
 @dataclass(frozen=True)
 class SearchParameters:
     by_class: bool = setting(True, "Search the prints of a fitting class first")
-    shortlist: int = setting(400, "Prints that the index passes on; 0 for all", "", (0, 1_000_000))
+    shortlist: int = setting(200, "Prints that the index passes on at first; 0 for all", "", (0, 1_000_000))
     candidates: int = setting(10, "Candidates to list", "", (1, 1000))
 
 
@@ -87,21 +88,29 @@ def search(
 ) -> SearchResult:
     """`workers` must be local threads, which share the index.
 
-    A wrong class costs time and not the match: the other classes are searched unless a candidate convinces.
+    Unless a candidate convinces, it goes on down the index's list and into the other classes, so that a
+    poor print or a wrong class costs time and not the match.
     """
     parameters, cascade = parameters or SearchParameters(), cascade or default_cascade()
     progress("Reading the gallery", 0.0)
     index = gallery.index()
     fitting = (index.classes & class_bits(probe.classes) > 0) | (not parameters.by_class)
 
-    def scored(rows: Array) -> Array:
-        ids = _shortlist(index, probe.template, rows, parameters.shortlist, workers, progress)
-        return _run_cascade(gallery, probe.template, ids, cascade, workers, progress)
+    length = parameters.shortlist or len(index)
 
-    found, others = scored(np.flatnonzero(fitting)), np.flatnonzero(~fitting)
+    def ranked(rows: Array) -> Array:
+        return index.ids[_best_first(index, probe.template, rows, length, workers, progress)]
+
+    def scored(ids: Array) -> Array:
+        return _run_cascade(gallery, probe.template, np.sort(ids), cascade, workers, progress)
+
+    queue, others = ranked(np.flatnonzero(fitting)), np.flatnonzero(~fitting)
+    found = scored(queue[:length])
     if ((found[:, 1] >= _CONVINCING) & np.isfinite(found[:, 3])).any():
         others = others[:0]
-    found = np.vstack([found, scored(others)])
+    else:
+        further = np.concatenate([queue[length : _DEEPER * length], ranked(others)[:length]])
+        found = np.vstack([found, scored(further)])
 
     best = found[np.lexsort((found[:, 0], -found[:, 1]))[: parameters.candidates]].tolist()
     entries = gallery.entries(int(row[0]) for row in best)
@@ -118,17 +127,17 @@ def _blocks(values: Array, size: int) -> list[Array]:
     return [values[start : start + size] for start in range(0, len(values), size)]
 
 
-def _shortlist(
+def _best_first(
     index: Index, probe: Template, rows: Array, length: int, workers: Workers, progress: Progress
 ) -> Array:
-    """The ids of the `length` best of `rows`."""
-    if not 0 < length < len(rows):
-        return index.ids[rows]
+    """`rows` by falling index score, unless a shortlist of `length` takes them all anyway."""
+    if len(rows) <= length:
+        return rows
     blocks, scores = _blocks(rows, _INDEX_BLOCK), []
     for part in workers.map(partial(index.scores, probe), blocks):
         scores.append(part)
         progress("Searching the index", len(scores) / len(blocks))
-    return index.ids[np.sort(rows[np.argpartition(-np.concatenate(scores), length)[:length]])]
+    return rows[np.argsort(-np.concatenate(scores), kind="stable")]
 
 
 def _run_cascade(

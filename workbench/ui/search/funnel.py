@@ -17,7 +17,7 @@ _STEPS = {
 
 
 class Funnel(QWidget):
-    """Bars are on a log scale, so that 400 of 100,000 can be seen."""
+    """Bars are on a log scale, so that 200 of 100,000 can be seen."""
 
     def __init__(self) -> None:
         super().__init__()
