@@ -55,3 +55,11 @@ def test_a_missing_qt_library_gives_the_install_line():
     assert result.returncode == 1
     assert "apt install" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_the_libraries_that_load_on_the_worker_import_no_qt():
+    result = run(
+        "import importlib, sys; from workbench.ui.registry import LIBRARIES; "
+        "list(map(importlib.import_module, LIBRARIES)); sys.exit('PySide6' in sys.modules)"
+    )
+    assert result.returncode == 0, result.stderr

@@ -1,4 +1,4 @@
-"""pyqtgraph plots that follow the theme. Importing this is slow, so the shell does it on the worker."""
+"""pyqtgraph plots that follow the theme. Importing this is slow, so the start does not wait for it."""
 
 from typing import Any
 

@@ -15,3 +15,7 @@ PLUGINS: list[str] = [
     "workbench.ui.tour:install",
 ]
 """Called once, when Inspect exists."""
+
+LIBRARIES = ("workbench.ui.compiling", "workbench.layers", "workbench.ui.steps")
+"""Imported on the worker while the window shows. None may import Qt: PySide builds each class on
+first use, and the process crashes if two threads do so at once."""

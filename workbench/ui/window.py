@@ -84,10 +84,8 @@ class MainWindow(QMainWindow):
             if self.settings.problem:
                 self.show_error(self.settings.problem)
             self.open_paths(paths, ppi) if paths else self.opener.open_samples()
-            self.worker.submit(_importing(*registry.WORKSPACES.values()), bool, lane=Lane.LIST)
 
-        needed = _importing(registry.WORKSPACES["inspect"], *registry.PLUGINS)
-        self.worker.submit(needed, begin, title="Starting", cancelled=begin)
+        self.worker.submit(_load_libraries, begin, title="Starting", cancelled=begin)
 
     def furnish(self) -> None:
         """Build Inspect and install the plug-ins."""
@@ -165,9 +163,9 @@ class MainWindow(QMainWindow):
     def show_error(self, text: str) -> None:
         self.failures.show(text)
 
-    def when_plots_load(self, build: Callable[[], object]) -> None:
-        """Call `build` once the worker has imported pyqtgraph, which is too slow to wait for."""
-        self.worker.submit(_importing("workbench.ui.plots"), lambda _: build(), lane=Lane.LIST)
+    def after_screen_work(self, build: Callable[[], object]) -> None:
+        """Put off something slow, such as importing pyqtgraph, until the print on screen is done."""
+        self.worker.submit(lambda _: None, lambda _: build(), lane=Lane.LIST)
 
     def split(
         self, key: str, *parts: QWidget, sizes: tuple[int, ...], grows: int = 0, vertical: bool = False
@@ -245,12 +243,7 @@ class MainWindow(QMainWindow):
         event.accept()
 
 
-def _importing(*targets: str) -> Callable[[Progress], None]:
-    """A job that imports modules, so that the GUI thread finds them loaded."""
-
-    def work(progress: Progress) -> None:
-        for done, target in enumerate(targets):
-            progress("", done / len(targets))
-            resolve_name(target)
-
-    return work
+def _load_libraries(progress: Progress) -> None:
+    for done, name in enumerate(registry.LIBRARIES):
+        progress("", done / len(registry.LIBRARIES))
+        resolve_name(name)

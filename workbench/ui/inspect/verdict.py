@@ -66,7 +66,7 @@ class VerdictPanel(QWidget):
         layout.addLayout(choices)
         layout.addStretch(1)
         self.setLayout(layout)
-        window.when_plots_load(self._add_curve)
+        window.after_screen_work(self._add_curve)
 
     def _add_curve(self) -> None:
         from workbench.ui.inspect.curve import BackoffCurve
