@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -96,7 +97,10 @@ def test_a_sheet_is_utf_8_in_any_locale_and_needs_no_error_stream(here):
 def long_batch(here):
     """A batch of 20,000 prints that has written its first row."""
     words = [*WORKBENCH, "info", "--json", *["w1.png"] * 20_000]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits deafness
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=listen
+    ) as process:
         assert process.stdout.readline().startswith(b'{"file": "w1.png"')
         yield process
         process.kill()
