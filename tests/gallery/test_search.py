@@ -47,6 +47,14 @@ def test_the_index_does_not_mind_a_turn_or_shift(tmp_path, key):
     check()
 
 
+def test_the_index_counts_pairs_that_are_all_equally_alike(tmp_path, key):
+    index, probe = gallery_of(tmp_path, {"L1": key("L1")}).index(), key("L1").template
+    same, near = (
+        index.scores(replace(probe, codes=probe.codes ^ np.uint64(bit)), np.arange(1)) for bit in (0, 1)
+    )
+    assert same > near > 0.9 * same
+
+
 def test_a_convincing_mate_of_the_same_class_spares_the_other_classes(tmp_path, key, workers):
     gallery = gallery_of(tmp_path, {name: replace(key(name), classes=name[0]) for name in FIRSTS})
     result = search(gallery, replace(key("L2"), classes="LT"), workers)

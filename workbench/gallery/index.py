@@ -92,16 +92,18 @@ def _score(asked: _Arrays, enrolled: _Arrays, rows: Array, work: _Arrays, out: A
             nearest[j] = least
             tally[least >> 8] += 1
 
-        cut, within = 0, tally[0]  # the most differing bits that leave no more than _PAIRS
-        while cut < _UNLIKE - 1 and within + tally[cut + 1] <= _PAIRS:
+        cut, spare = 0, _PAIRS  # all pairs that differ in fewer bits than `cut` are taken, and `spare` at it
+        while cut < _UNLIKE - 1 and tally[cut] < spare:
+            spare -= tally[cut]
             cut += 1
-            within += tally[cut]
         count = 0
         pairs[0, :] = 0
         for j in range(size):
-            if nearest[j] >> 8 <= cut and count < _PAIRS:
+            bits = nearest[j] >> 8
+            if bits < cut or (bits == cut and spare > 0):
+                spare -= bits == cut
                 i, k = nearest[j] & 255, first + j
-                pairs[0, count] = _UNLIKE - (nearest[j] >> 8)
+                pairs[0, count] = _UNLIKE - bits
                 pairs[1, count], pairs[2, count] = probe[i, 8], probe[i, 9]
                 pairs[3, count], pairs[4, count] = places[k, 8], places[k, 9]
                 pairs[5, count] = (probe[i, 10] * places[k, 10] + probe[i, 11] * places[k, 11]) / _UNIT**2
