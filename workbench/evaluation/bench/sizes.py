@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 import workbench
@@ -15,13 +16,12 @@ _SIZES = {  # width and height, ppi, and whether it is rolled
     "512x512 rolled": ((512, 512), 500, True),
     "832x768 rolled": ((832, 768), 500, True),
     "1024x1024 at 1000 ppi": ((1024, 1024), 1000, True),
-    "1620x1620 (ten times 512x512)": ((1620, 1620), 500, True),
 }
 
 
 def measure(context: Context) -> Iterator[Figure]:
     for done, (name, file) in enumerate(_inputs(context)):
-        context.progress(name, done / (len(_SIZES) + 1))
+        context.progress(name, done / (len(_SIZES) + 2))
         milliseconds, megabytes = in_child(f"{__name__}:process", file, 1 if context.quick else 7)
         yield Figure(f"{name}, file to verdict", milliseconds, "ms")
         yield Figure(f"{name}, peak memory", megabytes, "MB")
@@ -34,6 +34,9 @@ def _inputs(context: Context) -> Iterator[tuple[str, Path]]:
         yield name, write_print(context.folder / "size.png", 0, ppi=ppi, size=size, rolled=rolled)
         if context.quick:
             return
+    middle = np.asarray(Image.open(write_print(context.folder / "size.png", 0)))[94:-94, 94:-94]
+    Image.fromarray(np.tile(middle, (5, 5))).save(context.folder / "size.png", dpi=(500, 500))
+    yield "1620x1620, ridges all over", context.folder / "size.png"  # ten times 512x512
     if context.card:
         yield f"card of {len(workbench.load(context.card))} images", context.card
     else:
