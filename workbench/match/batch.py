@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -47,9 +48,8 @@ def run_pairs(
     results, flags = np.zeros((len(pairs), scoring.COLUMNS)), np.zeros((3, len(pairs)), bool)
     terms = np.zeros((len(pairs) if keep_terms else 1, len(TERMS)))
     low, high = map(float, band)
-    run_stages(
-        *packed, pairs, *method.growth, method.paper, low, high, *weights, *work, terms, results, flags
-    )
+    inputs: tuple[Any, ...] = (*packed, pairs, *method.growth, method.paper, low, high, *weights, *work)
+    run_stages(*inputs, terms, results, flags)
     return Run(PairScores(results[:, 0], results[:, 1], results[:, 2], *flags), results, terms, work)
 
 
