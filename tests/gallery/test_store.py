@@ -126,6 +126,8 @@ def test_a_missing_gallery_is_not_made_by_opening_it(tmp_path):
         ("UPDATE templates SET data = zeroblob(length(data))", "damaged"),
         ("UPDATE index_entries SET data = substr(data, 25)", "damaged"),
         ("UPDATE prints SET file = 7", "damaged"),
+        ("UPDATE prints SET position = 3", "damaged"),
+        ("UPDATE index_entries SET classes = classes + 1", "damaged"),
         ("DELETE FROM index_entries WHERE id = 1", "damaged"),
         ("DROP TABLE templates", "cannot be used"),
     ],

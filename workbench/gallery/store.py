@@ -1,11 +1,12 @@
 """A gallery: one SQLite file of templates, with where each print came from. It holds no images."""
 
+import json
 import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -26,7 +27,7 @@ _TABLES = (
     """CREATE TABLE prints (
         id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB NOT NULL UNIQUE, file BLOB NOT NULL,
         location BLOB NOT NULL, position INTEGER NOT NULL, finger INTEGER, ppi REAL,
-        classes TEXT NOT NULL)""",
+        classes TEXT NOT NULL, crc INTEGER NOT NULL)""",
     """CREATE TABLE index_entries (
         id INTEGER PRIMARY KEY REFERENCES prints ON DELETE CASCADE, classes INTEGER NOT NULL,
         data BLOB NOT NULL, crc INTEGER NOT NULL)""",
@@ -34,7 +35,7 @@ _TABLES = (
         id INTEGER PRIMARY KEY REFERENCES prints ON DELETE CASCADE,
         data BLOB NOT NULL, crc INTEGER NOT NULL)""",
 )
-_COLUMNS = "id, classes, digest, file, location, position, finger, ppi"
+_COLUMNS = "id, classes, digest, file, location, position, finger, ppi, crc"
 
 
 @dataclass(frozen=True)
@@ -176,9 +177,20 @@ def _make_tables(database: sqlite3.Connection) -> None:
     database.execute("COMMIT")
 
 
+def _checksum(values: Sequence[Any]) -> int:
+    return zlib.crc32(json.dumps(values, default=bytes.hex).encode())
+
+
+def _row(classes: str, source: Source) -> list[Any]:
+    """The values of `_COLUMNS` after the id."""
+    paths = (os.fsencode(source.file), os.fsencode(source.location))
+    values = [classes, source.digest, *paths, source.index, source.finger, source.ppi and float(source.ppi)]
+    return [*values, _checksum(values)]
+
+
 def _enrolled(row: tuple[Any, ...]) -> Enrolled:
-    number, classes, digest, file, location, *rest = row
-    if not (isinstance(file, bytes) and isinstance(location, bytes) and isinstance(classes, str)):
+    number, classes, digest, file, location, *rest, crc = row
+    if _checksum(row[1:-1]) != crc:
         raise sqlite3.DatabaseError("an entry is damaged")
     return Enrolled(number, classes, Source(digest, os.fsdecode(file), os.fsdecode(location), *rest))
 
@@ -190,23 +202,23 @@ def _select(database: sqlite3.Connection, column: str, value: int | bytes) -> En
 
 def _add(database: sqlite3.Connection, source: Source, key: SearchKey | None) -> str:
     old = _select(database, "digest", source.digest)
-    place = (os.fsencode(source.file), os.fsencode(source.location), source.index, source.finger)
     if old and not (key and needs_new_key(old, source)):
         if old.source.place == source.place or key:
             return "duplicate"
-        change = "UPDATE prints SET file = ?, location = ?, position = ?, finger = ? WHERE id = ?"
-        database.execute(change, [*place, old.id])
+        moved = _row(old.classes, replace(source, ppi=old.source.ppi))
+        change = f"UPDATE prints SET ({_COLUMNS}) = (id, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
+        database.execute(change, [*moved, old.id])
         return "updated"
     if key is None:
         raise FormatError(f"{source.file} was removed from the gallery during enrolment. Enrol it again.")
     database.execute("DELETE FROM prints WHERE digest = ?", [source.digest])
-    row = [key.classes, source.digest, *place, source.ppi]
+    row = _row(key.classes, source)
     number = database.execute(
-        f"INSERT INTO prints ({_COLUMNS}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row
+        f"INSERT INTO prints ({_COLUMNS}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row
     ).lastrowid
     entry, data, bits = index_entry(key.template), key.template.to_bytes(), class_bits(key.classes)
     database.execute(
-        "INSERT INTO index_entries VALUES (?, ?, ?, ?)", [number, bits, entry, zlib.crc32(entry)]
+        "INSERT INTO index_entries VALUES (?, ?, ?, ?)", [number, bits, entry, zlib.crc32(entry, bits)]
     )
     database.execute("INSERT INTO templates VALUES (?, ?, ?)", [number, data, zlib.crc32(data)])
     return "updated" if old else "added"
@@ -217,8 +229,8 @@ def needs_new_key(old: Enrolled, source: Source) -> bool:
     return source.ppi not in (None, old.source.ppi)
 
 
-def _verified(data: Any, crc: int) -> bytes:
-    if not isinstance(data, bytes) or zlib.crc32(data) != crc:
+def _verified(data: Any, crc: int, start: int = 0) -> bytes:
+    if not isinstance(data, bytes) or zlib.crc32(data, start) != crc:
         raise sqlite3.DatabaseError("an entry is damaged")
     return data
 
@@ -226,7 +238,7 @@ def _verified(data: Any, crc: int) -> bytes:
 def _read_index(database: sqlite3.Connection) -> Index:
     ids, classes, ends, minutiae = [], [], [0], bytearray()
     for number, bits, data, crc in database.execute("SELECT id, classes & 255, data, crc FROM index_entries"):
-        minutiae += _verified(data, crc)
+        minutiae += _verified(data, crc, bits or 0)
         ids.append(number)
         classes.append(bits or 255)
         ends.append(len(minutiae) // MINUTIA_BYTES)

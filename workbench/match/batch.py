@@ -48,8 +48,9 @@ def run_pairs(
     results, flags = np.zeros((len(pairs), scoring.COLUMNS)), np.zeros((3, len(pairs)), bool)
     terms = np.zeros((len(pairs) if keep_terms else 1, len(TERMS)))
     low, high = map(float, band)
-    inputs: tuple[Any, ...] = (*packed, pairs, *method.growth, method.paper, low, high, *weights, *work)
-    run_stages(*inputs, terms, results, flags)
+    settings = (*method.growth, method.paper, low, high, *weights)
+    arguments: tuple[Any, ...] = (*packed, pairs, *settings, *work, terms, results, flags)
+    run_stages(*arguments)
     return Run(PairScores(results[:, 0], results[:, 1], results[:, 2], *flags), results, terms, work)
 
 
