@@ -18,7 +18,8 @@ def doubled(values):
     return result
 """
 USE = """
-import sys, numpy, module
+import sys, numpy
+from package import module
 assert module.doubled(numpy.arange(3)).tolist() == [0, 2, 4]
 print("loaded" if module.doubled.stats.cache_hits else "compiled", "scipy.linalg" in sys.modules)
 """
@@ -27,13 +28,15 @@ print("loaded" if module.doubled.stats.cache_hits else "compiled", "scipy.linalg
 @pytest.fixture
 def use(tmp_path, monkeypatch):
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    (tmp_path / "module.py").write_text(MODULE)
+    (tmp_path / "package").mkdir()
+    (tmp_path / "package" / "module.py").write_text(MODULE)
     return lambda: subprocess.check_output([sys.executable, "-c", USE], cwd=tmp_path, text=True).split()
 
 
 def test_a_damaged_cache_is_rebuilt_and_a_sound_one_loads_without_the_compiler(use, tmp_path):
     assert use()[0] == "compiled"
     (data,) = tmp_path.rglob("*.nbc")
+    assert not data.is_relative_to(tmp_path / "package")  # an uninstall would leave it there
     data.write_bytes(data.read_bytes()[:50])
     assert use()[0] == "compiled"
     assert use() == ["loaded", "False"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core import caching
 from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -21,11 +21,26 @@ _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
 def _kernel_sources(folder: Path) -> bytes:
     """A digest of the modules in `folder` that define kernels."""
     sources = (file.read_bytes() for file in sorted(folder.glob("*.py")))
-    return sha256(b"".join(source for source in sources if b"@kernel" in source)).digest()
+    return sha256(b"".join(source for source in sources if b"workbench.kernels" in source)).digest()
 
 
-class _Cache(FunctionCache):
+class _BesidePackage(caching.InTreeCacheLocator):
+    """Files left inside the package outlive an uninstall, and its empty shell then hides a new install."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        packages = function.__module__.split(".")[:-1]
+        self._cache_path = str(Path(file).parents[len(packages)] / "__pycache__" / "-".join(packages))
+
+
+class _Storage(caching.CompileResultCacheImpl):
+    _locator_classes = (caching.UserProvidedCacheLocator, _BesidePackage, caching.UserWideCacheLocator)
+
+
+class _Cache(caching.FunctionCache):
     """numba's disk cache, made quick to load and safe to lose."""
+
+    _impl_class = _Storage
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
@@ -47,11 +62,18 @@ class _Cache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-def kernel(function: F) -> F:
-    """Compile `function`. Pass constants of other modules as arguments: the cache misses their changes."""
-    compiled = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True)(
-        function
-    )
+def _compiled(function: F, **options: Any) -> F:
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
         compiled._cache = _Cache(function)
     return compiled
+
+
+def kernel(function: F) -> F:
+    """Compile `function`. Pass constants of other modules as arguments: the cache misses their changes."""
+    return _compiled(function, fastmath=_FAST_MATH)
+
+
+def exact_kernel(*, boundscheck: bool = False) -> Callable[[F], F]:
+    """A kernel whose sums keep their order, so that it gives the same bits on every processor."""
+    return lambda function: _compiled(function, boundscheck=boundscheck)

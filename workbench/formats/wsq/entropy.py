@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 
 from workbench.formats.wsq.stream import Block, Stream
+from workbench.kernels import exact_kernel
 from workbench.prints import Array
 
 _CODED_SUBBANDS = 60  # the four of highest frequency are always dropped
@@ -42,7 +42,7 @@ def _lookup(block: Block) -> Array:
     return np.repeat(codes, np.append(spans, (1 << 16) - spans.sum()))
 
 
-@numba.njit(nogil=True, cache=True, boundscheck=True)  # not `kernel`: reordered sums would change pixels
+@exact_kernel(boundscheck=True)
 def _decode(data: Array, lookup: Array, ends: Array, bins: Array, centre: float, out: Array, at: int) -> int:
     """Fill `out` from index `at` with dequantised values, and return the index reached."""
     window = held = taken = band = 0

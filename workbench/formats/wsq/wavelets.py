@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-import numba
 import numpy as np
 
 from workbench.formats.wsq.stream import Filter
+from workbench.kernels import exact_kernel
 from workbench.prints import Array
 
 Shape = tuple[int, int]
@@ -73,7 +73,7 @@ def _synthesis(length: int, inverted: int, filters: tuple[Filter, Filter]) -> Sy
     return source.astype(np.uint32), sign.astype(np.float32), offset, weight.astype(np.float32)
 
 
-@numba.njit(nogil=True, cache=True)  # not `kernel`: reordered sums would change pixels
+@exact_kernel()
 def _join(a: Array, b: Array, c: Array, d: Array, down: Synthesis, across: Synthesis) -> Array:
     """The image whose quarters are a, b above c, d. Each row is filtered down the columns, then along."""
     (rows, row_signs, row_offsets, row_weights), (columns, signs, offsets, weights) = down, across
@@ -101,7 +101,7 @@ def _join(a: Array, b: Array, c: Array, d: Array, down: Synthesis, across: Synth
     return out
 
 
-@numba.njit(nogil=True, cache=True)
+@exact_kernel()
 def _add(target: Array, source: Array, weight: float) -> None:
     if weight:
         for x in range(len(target)):
