@@ -165,3 +165,9 @@ def test_a_blank_print_has_no_value_and_closing_empties_the_side(compare, window
     )
     window.session.close([blank])
     assert compare.result.title.text() == "No pair" and compare.canvases[1].entry is None
+
+
+def test_the_menu_chooses_the_preset(compare, window, settle):
+    window.menus.menus["Preset"].actions()[1].trigger()
+    settle()
+    assert window.session.cascade == default_cascade("paper")

@@ -150,3 +150,15 @@ def test_training_replaces_nothing(inspect, window, settle, tmp_path):
     inspect.parameters.models.train(sample_path("L").parent, tmp_path)
     settle()
     assert "not empty" in window.failures.box.text()
+
+
+def test_the_menus_set_the_verdict(inspect, window):
+    priors = window.menus.menus["Priors"]
+    natural, uniform = priors.actions()
+    uniform.trigger()
+    window.menus.menus["Verdict"].actions()[0].trigger()
+    assert window.session.decision == Decision(priors="uniform").switched("hmm_horizontal", False)
+
+    window.session.set_decision(Decision())
+    priors.aboutToShow.emit()
+    assert (natural.isChecked(), uniform.isChecked()) == (True, False)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QInputDialog, QMenu
+from PySide6.QtWidgets import QCheckBox, QComboBox, QInputDialog, QMenu
 
 from workbench.ui import dialogs, registry
 from workbench.ui.theme import THEMES, apply_theme
@@ -53,13 +53,25 @@ class Menus:
 
     def mirror(self, menu: str, switch: QCheckBox, shortcut: str = "") -> None:
         """A menu entry that works a check box."""
-        action = self.add(menu, switch.text(), switch.click, shortcut)
+        action = self.add(menu, switch.text() or switch.accessibleName(), switch.click, shortcut)
         action.setCheckable(True)
         action.setChecked(switch.isChecked())
         action.triggered.connect(
             lambda: action.setChecked(switch.isChecked())
         )  # a disabled box stays as it is
         switch.toggled.connect(action.setChecked)
+
+    def mirror_choice(self, menu: str, box: QComboBox) -> None:
+        """A submenu that works a drop-down list."""
+        child, group = self.submenu(menu, box.accessibleName()), QActionGroup(self.window)
+
+        def pick(index: int) -> None:
+            box.setCurrentIndex(index)
+            box.activated.emit(index)
+
+        for index in range(box.count()):
+            group.addAction(child.addAction(box.itemText(index), partial(pick, index))).setCheckable(True)
+        child.aboutToShow.connect(lambda: group.actions()[box.currentIndex()].setChecked(True))
 
     def submenu(self, menu: str, title: str) -> QMenu:
         self.menus[title.replace("&", "")] = child = QMenu(title, self.window)

@@ -89,6 +89,8 @@ class CompareWorkspace(QWidget):
             menus.add("Compare", title, partial(self.blend.set_mode, mode), f"Alt+{number}")
         menus.separate("Compare")
         menus.add("Compare", "Swap A and B", self.swap, "Ctrl+Shift+X")
+        for box in (self.cascade.preset, self.cascade.fusion):
+            menus.mirror_choice("Compare", box)
         menus.add("Compare", "Save the cascade's settings", self.cascade.save)
         menus.add("Compare", "Reset the cascade", self.cascade.reset)
 

@@ -92,6 +92,12 @@ class InspectWorkspace(QWidget):
         add("Print", "Reset the &parameters", self.parameters.reset.click)
         add("Print", "Load a &model set…", self.parameters.models.ask_to_load)
         add("Print", "&Train a model set…", self.parameters.models.ask_to_train)
+        menus.submenu("Print", "&Verdict")
+        for switch in self.verdict.grid.switches.values():
+            menus.mirror("Verdict", switch)
+        menus.separate("Verdict")
+        for box in self.verdict.choices.values():
+            menus.mirror_choice("Verdict", box)
         menus.submenu("View", "La&yers")
         for switch in self.layers.switches.values():
             menus.mirror("Layers", switch)
