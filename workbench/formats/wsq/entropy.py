@@ -43,7 +43,9 @@ def _lookup(block: Block) -> Array:
 
 
 @exact_kernel(boundscheck=True)
-def _decode(data: Array, lookup: Array, ends: Array, bins: Array, centre: float, out: Array, at: int) -> int:
+def _decode(
+    data: Array, lookup: Array, ends: Array, bins: Array, centre: np.float32, out: Array, at: int
+) -> int:
     """Fill `out` from index `at` with dequantised values, and return the index reached."""
     window = held = taken = band = 0
     left = 8 * len(data)
