@@ -11,6 +11,7 @@ from torch.nn import functional
 from workbench.errors import NoRidgesError
 from workbench.evaluation.training import flow_examples as label
 from workbench.evaluation.training.export import export_network
+from workbench.evaluation.training.sources import require_folders
 from workbench.evaluation.training.wear import Wear
 from workbench.formats import find_files, load
 from workbench.prints import Progress, no_progress
@@ -78,6 +79,7 @@ def _lessons(data: Path, progress: Progress) -> list[label.Lesson]:
 
 def train_flow(data: Path, out: Path, seed: int = 0, progress: Progress = no_progress) -> None:
     """Train on the `SOURCES` under `data`, and write the network into the folder `out`."""
+    require_folders(data, SOURCES)
     lessons = _lessons(data, progress)
     wear = Wear(label.SIZE, np.random.default_rng(seed))
     torch.manual_seed(seed)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.evaluation.training.matcher_figures import held_out_figures
-from workbench.evaluation.training.pair_sets import PairSet, pair_sets
+from workbench.evaluation.training.pair_sets import FOLDERS, PairSet, pair_sets
 from workbench.evaluation.training.score_fit import (
     FALSE_MATCH_RATE,
     Fit,
@@ -21,6 +21,7 @@ from workbench.evaluation.training.score_fit import (
     rescored,
     threshold_at,
 )
+from workbench.evaluation.training.sources import require_folders
 from workbench.match.calibration import MODEL
 from workbench.match.cascade import FUSIONS, PRESETS
 from workbench.match.scoring import MINUTIAE_TERMS
@@ -90,6 +91,7 @@ def train_matcher(data: Path, out: Path, seed: int = 0, progress: Progress = no_
     """Train the descriptor and fit the scores on the sets under `data`, into the folder `out`."""
     from workbench.evaluation.training.descriptor import train_descriptor
 
+    require_folders(data, FOLDERS)
     train_descriptor(data, out, seed, progress)
     forget_models()
     rng = np.random.default_rng(seed)
