@@ -34,6 +34,7 @@ def training(monkeypatch):
     for module, name, value in (
         (classifiers.network, "_FEWEST_STEPS", 8),
         (classifiers.upright, "_FEWEST_STEPS", 60),
+        (classifiers.pnn, "_STEPS", 5),
         (classifiers.trees, "TREES", 3),
         (classifiers.hmm, "_POOL_FRAMES", 1000),
         (classifiers.figures, "_RESAMPLES", 10),
@@ -72,6 +73,13 @@ def test_a_class_in_one_fold_is_named(command, training, labelled, tmp_path):
     sheet.write_text(sheet.read_text().replace("T1.png,T", "T1.png,A"))
     status, _, error = command("train", labelled, "--out", tmp_path / "set")
     assert (status, "lacks: tented arch." in error, (tmp_path / "set").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize("part", ["flow", "matcher"])
+def test_a_part_names_the_folders_that_it_lacks(command, training, labelled, tmp_path, part):
+    labelled.rename(tmp_path / "sd14")
+    status, _, error = command("train", tmp_path, "--part", part, "--out", tmp_path / "set")
+    assert (status, "uareu" in error.split("lacks")[1], "sd14" in error.split("lacks")[1]) == (1, True, False)
 
 
 def test_a_missing_folder_is_named(command, tmp_path):

@@ -1,4 +1,4 @@
-"""PCASYS's probabilistic neural network, on principal components of the registered orientation grid.
+"""PCASYS's probabilistic neural network, on components of the registered orientation grid.
 
 A model's arrays: mean (28, 30, 2); basis (1680, 64), with the regional weights folded in; prototypes (n, 64),
 sorted by class, and their squares (n,); starts (classes,), where each class begins; weights (28, 30).

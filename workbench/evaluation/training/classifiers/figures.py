@@ -55,9 +55,7 @@ class Measures:
         self.view = np.array([sample.view for sample in samples])
         self.source = np.array([sample.source for sample in samples])
         self.usable = ~self.unknown & (self.truth.primary != metrics.SCAR)
-        self.person = np.unique(
-            [s.entry.card or s.entry.finger or str(s.entry.path) for s in samples], return_inverse=True
-        )[1]
+        self.person = np.unique([sample.person for sample in samples], return_inverse=True)[1]
 
     def posteriors(self, decision: Decision) -> Array:
         outputs = Outputs(self.outputs["raw"], self.outputs["quality"], self.outputs["partial"])

@@ -1,19 +1,29 @@
 """Fits each classifier once without each fold, to score that fold, and keeps a model for new prints."""
 
+import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from workbench.batch import Workers
 from workbench.classify.classifiers import CLASSIFIERS
+from workbench.errors import Cancelled
 from workbench.evaluation.training.classifiers.hmm import fit_hmm
-from workbench.evaluation.training.classifiers.network import fit_network, network_scores, save_ensemble
+from workbench.evaluation.training.classifiers.network import (
+    fit_network,
+    network_scores,
+    save_ensemble,
+    untrained,
+)
 from workbench.evaluation.training.classifiers.pnn import fit_pnn
 from workbench.evaluation.training.classifiers.samples import Sample, labels_of
+from workbench.evaluation.training.classifiers.teaching import Targets
 from workbench.evaluation.training.classifiers.trees import fit_trees
 from workbench.prints import CLASSES, Array, Progress
 
+T = TypeVar("T")
 Fit = Callable[[list[Sample], np.random.Generator], dict[str, Array]]
 
 
@@ -22,7 +32,9 @@ def _uncropped(fit: Fit) -> Fit:
 
 
 def _hmm(direction: str) -> Fit:
-    return _uncropped(lambda s, rng: fit_hmm([getattr(x.features, direction) for x in s], labels_of(s), rng))
+    return _uncropped(
+        lambda s, rng: fit_hmm([getattr(x.features, direction) for x in s], labels_of(s), Targets.of(s), rng)
+    )
 
 
 def _shares(name: str) -> Fit:
@@ -47,7 +59,7 @@ FITS: dict[str, Fit] = {
     "trees": _uncropped(
         lambda s, rng: fit_trees([x.features.turning_points for x in s], np.array([x.target for x in s]), rng)
     ),
-    "pnn": _uncropped(lambda s, rng: fit_pnn([x.pattern.field for x in s], labels_of(s), rng)),
+    "pnn": _uncropped(fit_pnn),
     "pseudoridge": _shares("pseudoridge"),
     "rules": _shares("rules"),
 }
@@ -57,32 +69,65 @@ def save_arrays(path: Path, arrays: dict[str, Any]) -> None:
     np.savez_compressed(path, **arrays)
 
 
+def _side_by_side(
+    work: Callable[[int, Progress], T], count: int, what: str, jobs: int | None, progress: Progress
+) -> list[T]:
+    """`work` of each number below `count`. A failure or a cancel stops the others at their next report."""
+    shares, lock, stopped = [0.0] * count, threading.Lock(), threading.Event()
+
+    def one(number: int) -> T:
+        def report(_: str, share: float) -> None:
+            with lock:
+                if stopped.is_set():
+                    raise Cancelled
+                shares[number] = share
+                progress(what, sum(shares) / count)
+
+        report(what, 0.0)
+        result = work(number, report)
+        report(what, 1.0)
+        return result
+
+    try:
+        with Workers(jobs) as workers:
+            return list(workers.map(one, range(count)))
+    finally:
+        stopped.set()
+
+
 def cross_fit(
-    name: str, training: list[Sample], measured: list[Sample], out: Path, seed: int, progress: Progress
+    name: str,
+    training: list[Sample],
+    measured: list[Sample],
+    out: Path,
+    seed: int,
+    jobs: int | None,
+    progress: Progress,
 ) -> Array:
     """Write the classifier's model into `out`, and return its (measured, classes) out-of-fold raw scores.
 
     The model for new prints is fitted on every fold. For the network it is the folds' networks together.
     """
-    classifier, rng = CLASSIFIERS[name], np.random.default_rng([seed, *name.encode()])
-    folds = np.array([sample.entry.fold for sample in measured])
-    numbers, raw, networks = np.unique(folds), np.zeros((len(measured), len(CLASSES)), np.float32), []
-    for done, fold in enumerate(numbers):
+    classifier, folds = CLASSIFIERS[name], np.array([sample.entry.fold for sample in measured])
+    numbers = np.unique(folds)
+    rngs = np.random.default_rng([seed, *name.encode()]).spawn(len(numbers) + 1)
+    networks = [untrained(rng) for rng in rngs[:-1]] if name == "network" else []
 
-        def report(what: str, share: float, done: int = done) -> None:
-            progress(f"{what}, fold {done + 1} of {len(numbers)}", (done + share) / len(numbers))
+    def score_fold(i: int, report: Progress) -> Any:
+        others = [sample for sample in training if sample.entry.fold != numbers[i]]
+        held = [sample for sample in measured if sample.entry.fold == numbers[i]]
+        if networks:
+            fit_network(networks[i], others, rngs[i], report)
+            return network_scores(networks[i], held)
+        model = FITS[name](others, rngs[i])
+        return [classifier.read(model, sample.pattern, sample.features)[0] for sample in held]
 
-        others = [sample for sample in training if sample.entry.fold != fold]
-        held = [sample for sample in measured if sample.entry.fold == fold]
-        if name == "network":
-            networks.append(fit_network(others, rng, report))
-            raw[folds == fold] = network_scores(networks[-1], held)
-        else:
-            report(f"Fitting {name}", 0.0)
-            model = FITS[name](others, rng)
-            raw[folds == fold] = [classifier.read(model, s.pattern, s.features)[0] for s in held]
+    raw = np.zeros((len(measured), len(CLASSES)), np.float32)
+    scored = _side_by_side(score_fold, len(numbers), f"Fitting {name}", jobs, progress)
+    for fold, scores in zip(numbers, scored, strict=True):
+        raw[folds == fold] = scores
     if networks:
         save_ensemble(networks, training[0], out / classifier.file)
     else:
-        save_arrays(out / classifier.file, FITS[name](training, rng))
+        save_arrays(out / classifier.file, FITS[name](training, rngs[-1]))
     return raw

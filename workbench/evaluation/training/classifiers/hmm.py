@@ -18,6 +18,7 @@ from workbench.classify.hmm import (
 )
 from workbench.classify.priors import log_normalised
 from workbench.classify.records import Fiducials
+from workbench.evaluation.training.classifiers.teaching import Targets
 from workbench.prints import CLASSES, Array
 
 GAUSSIANS = 200
@@ -25,18 +26,22 @@ _ROUNDS = 2
 _CORRECTIONS = 2  # passes of corrective training
 _RATE = 0.35  # of a correction, in log probability
 _CONFIDENCE = 10.0  # times the log likelihood per crossing gives about the log odds
-_PER_CLASS = 700  # prints; more add time and no accuracy
+_PER_CLASS = 700  # prints in Viterbi training; more add time and no accuracy
 _POOL_FRAMES = 20_000
 _EMPHASIS = (0.25, 2.0, 0.4, 1.0)  # of each measure when the pool is clustered: the angle says most
 _SMOOTHING = 20.0  # crossings' worth of the overall distribution in each state
 
 
-def fit_hmm(prints: list[Fiducials], labels: Array, rng: np.random.Generator) -> dict[str, Array]:
+def fit_hmm(
+    prints: list[Fiducials], labels: Array, targets: Targets, rng: np.random.Generator
+) -> dict[str, Array]:
     usable = np.array([len(lines.lines) >= ROW_MODELS for lines in prints])
     each = [rng.permutation(np.flatnonzero(usable & (labels == c)))[:_PER_CLASS] for c in range(len(CLASSES))]
-    chosen = [(prints[i], int(labels[i])) for i in np.concatenate(each)]
+    first = np.concatenate(each)
+    chosen = [(prints[i], int(labels[i])) for i in first]
     pool = _fit_pool(np.concatenate([lines.frames for lines, _ in chosen]), rng)
-    symbols = [nearest_gaussians(pool, lines.frames) for lines, _ in chosen]
+    all_symbols = [nearest_gaussians(pool, lines.frames) for lines in prints]
+    symbols = [all_symbols[i] for i in first]
 
     model = _estimate(chosen, symbols, [_equal_lengths(lines.starts) for lines, _ in chosen])
     for _ in range(_ROUNDS):
@@ -45,17 +50,20 @@ def fit_hmm(prints: list[Fiducials], labels: Array, rng: np.random.Generator) ->
             _, found = align(model, seen, lines.starts)
             paths.append((found.row_model[label].astype(int), found.state[label].astype(int)))
         model = _estimate(chosen, symbols, paths)
-    for step, number in enumerate(rng.permutation(len(chosen) * _CORRECTIONS)):
-        (lines, label), seen = chosen[number % len(chosen)], symbols[number % len(chosen)]
-        _correct(model, seen, lines.starts, label, _RATE * (1 - step / (len(chosen) * _CORRECTIONS)))
+    order, mix = rng.permutation(np.flatnonzero(usable).repeat(_CORRECTIONS)), targets.log_mix()
+    for step, i in enumerate(order):
+        rate = _RATE * (1 - step / len(order))
+        _correct(model, all_symbols[i], prints[i].starts, targets.shares[i], mix[i], rate)
     return model | {"pool": pool}
 
 
-def _correct(model: dict[str, Array], symbols: Array, starts: Array, label: int, rate: float) -> None:
+def _correct(
+    model: dict[str, Array], symbols: Array, starts: Array, target: Array, mix: Array, rate: float
+) -> None:
     """Raise the emissions on the true class's path, and lower those on its rivals', as far as they won."""
     scores, found = align(model, symbols, starts)
     classes = np.arange(len(CLASSES))
-    surprise = (classes == label) - np.exp(log_normalised(_CONFIDENCE * scores))
+    surprise = target - np.exp(log_normalised(_CONFIDENCE * scores + mix))
     chains = found.row_model.astype(int) * len(CLASSES) + classes[:, None]
     model["emission"][symbols, found.state, chains] += rate * surprise[:, None]
 

@@ -11,6 +11,7 @@ from workbench.classify.network import inputs_of
 from workbench.classify.pattern import CELLS, NEAR_CORE
 from workbench.evaluation.training.classifiers.descent import as_tensor, block, descend
 from workbench.evaluation.training.classifiers.samples import Sample
+from workbench.evaluation.training.classifiers.teaching import Targets
 from workbench.evaluation.training.classifiers.warping import (
     Warps,
     as_channels,
@@ -22,10 +23,12 @@ from workbench.evaluation.training.export import export_network
 from workbench.prints import CLASSES, Array, Progress
 from workbench.ridges.records import CELL
 
-PASSES = 36  # over the prints
+PASSES = 48  # over the prints
 _BATCH = 48
 _FEWEST_STEPS = 100
 _CROP_WEIGHT = 0.2  # of a real crop, beside a whole print or its mirror image
+_PURSUIT = 4.0  # how much more often a sample comes up when its loss is 1 than when it is 0
+_OTHER_HAND = [CLASSES.index(name) for name in "ATRLW"]
 
 
 class Network(nn.Module):
@@ -51,12 +54,16 @@ class Network(nn.Module):
 
 
 class Ensemble(nn.Module):
+    """One input -> (members, classes, 8, 8). Each member reads the pattern and its mirror image."""
+
     def __init__(self, members: list[Network]) -> None:
         super().__init__()
         self.members = nn.ModuleList(members)
 
     def forward(self, field: Any) -> Any:
-        return torch.cat([member(field) for member in self.members])
+        both = torch.cat([field, field.flip(3) * torch.tensor([1.0, -1, 1] * 2).view(1, 6, 1, 1)])
+        maps = torch.stack([member(both) for member in self.members])
+        return (maps[:, 0] + maps[:, 1, _OTHER_HAND].flip(3)) / 2
 
 
 def _batch(samples: list[Sample], rng: np.random.Generator) -> Any:
@@ -82,36 +89,47 @@ def _batch(samples: list[Sample], rng: np.random.Generator) -> Any:
     return as_tensor(np.concatenate([flow, as_channels(grain * fading, contrast * fading)], axis=-1))
 
 
-def fit_network(samples: list[Sample], rng: np.random.Generator, progress: Progress) -> Network:
-    """Its logits are log likelihoods: the classes' frequencies in the batches are supplied beside them."""
+def untrained(rng: np.random.Generator) -> Network:
+    """PyTorch has one generator for all threads, so make the networks before training them side by side."""
     torch.manual_seed(int(rng.integers(1 << 30)))
-    network = Network()
-    targets = np.array([sample.target for sample in samples], np.float32)
+    return Network()
+
+
+def fit_network(
+    network: Network, samples: list[Sample], rng: np.random.Generator, progress: Progress
+) -> None:
+    """Hard samples come up more often and count for less each time, so the expected loss stays the same."""
+    targets = Targets.of(samples)
     chance = np.array([_CROP_WEIGHT if s.cropped else 1.0 if s.sharp else 0.6 for s in samples])
-    chance *= targets @ (chance @ targets) ** -0.4  # rare classes come up more often
+    chance *= targets.shares @ (chance @ targets.shares) ** -0.4  # rare classes come up more often
     chance /= chance.sum()
-    frequency = torch.from_numpy(np.log(chance @ targets).astype(np.float32))
+    mix, shares = torch.from_numpy(targets.log_mix(chance)), torch.from_numpy(targets.shares)
+    recent_loss = np.full(len(samples), 0.5)
 
     def loss() -> Any:
-        chosen = rng.choice(len(samples), _BATCH, p=chance)
-        logits = network(_batch([samples[i] for i in chosen], rng)).sum((2, 3)) + frequency
-        return nn.functional.cross_entropy(logits, torch.from_numpy(targets[chosen]), label_smoothing=0.005)
+        drawn = chance * (1 + _PURSUIT * np.sqrt(recent_loss))
+        drawn /= drawn.sum()
+        chosen = rng.choice(len(samples), _BATCH, p=drawn)
+        logits = network(_batch([samples[i] for i in chosen], rng)).sum((2, 3)) + mix[chosen]
+        each = nn.functional.cross_entropy(logits, shares[chosen], label_smoothing=0.005, reduction="none")
+        recent_loss[chosen] += 0.4 * (each.detach().numpy().clip(0, 1) - recent_loss[chosen])
+        return (each * torch.from_numpy(chance[chosen] / drawn[chosen]).float()).mean()
 
     prints = sum(sample.view == "whole" for sample in samples)
     descend(network, loss, max(PASSES * prints // _BATCH, _FEWEST_STEPS), progress, "Training the network")
-    return network
 
 
-def _fields(samples: list[Sample]) -> Any:
-    return as_tensor(np.stack([inputs_of(sample.pattern) for sample in samples]))
+def _field(sample: Sample) -> Any:
+    return as_tensor(inputs_of(sample.pattern)[None])
 
 
 def network_scores(network: Network, samples: list[Sample]) -> Array:
     """(n, classes) as `classify.network.read` gives them."""
+    ensemble = Ensemble([network])
     with torch.no_grad():
-        maps = [network(_fields(samples[i : i + _BATCH])) for i in range(0, len(samples), _BATCH)]
-    return torch.cat(maps).sum((2, 3)).log_softmax(-1).numpy()
+        logits = [ensemble(_field(sample)).sum((2, 3)) for sample in samples]
+    return torch.cat(logits).log_softmax(-1).numpy()
 
 
 def save_ensemble(members: list[Network], example: Sample, path: Path) -> None:
-    export_network(Ensemble(members), (_fields([example]),), path)
+    export_network(Ensemble(members), (_field(example),), path)

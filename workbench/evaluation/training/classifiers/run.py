@@ -22,6 +22,7 @@ from workbench.evaluation.training.classifiers.figures import Measures, Row, fig
 from workbench.evaluation.training.classifiers.fitting import cross_fit, save_arrays
 from workbench.evaluation.training.classifiers.fusion import fit_fusion
 from workbench.evaluation.training.classifiers.samples import Sample, labels_of, patterns_of, samples_of
+from workbench.evaluation.training.classifiers.teaching import Targets
 from workbench.evaluation.training.classifiers.upright import fit_upright
 from workbench.formats import load
 from workbench.models import forget_models
@@ -62,7 +63,7 @@ def train_classifiers(
 
         raw, shares = [], np.cumsum([0.15, *(0.7 if name == "network" else 0.015 for name in CLASSIFIERS)])
         for name, start, end in zip(CLASSIFIERS, shares, shares[1:], strict=False):
-            raw.append(cross_fit(name, training, measured, folder, seed, _within(progress, start, end)))
+            raw.append(cross_fit(name, training, measured, folder, seed, jobs, _within(progress, start, end)))
         progress("Fitting the fusion", 0.95)
         figures = figures_of(fuse_folds(measured, np.stack(raw, axis=1), folder, seed))
         unseen = train_upright(samples, folder, seed, _within(progress, 0.96, 0.98))
@@ -152,11 +153,11 @@ def fuse_folds(measured: list[Sample], raw: Any, folder: Path, seed: int) -> Mea
         "fold": np.unique([sample.entry.fold for sample in measured], return_inverse=True)[1],
     }
     usable = (outputs["label"] != SCAR) & ~np.array([sample.fragment for sample in measured])
-    fits, rng = [], np.random.default_rng(seed)
+    fits, targets, rng = [], Targets.of(measured), np.random.default_rng(seed)
     for fold in np.unique(outputs["fold"]):
         others = usable & (outputs["fold"] != fold)
         read = Outputs(raw, outputs["quality"], outputs["partial"]).select(others)
-        fits.append(fit_fusion(read, outputs["label"][others], rng))
+        fits.append(fit_fusion(read, targets.select(others), rng))
     fusion = {name: np.stack([fit[name] for fit in fits]).astype(np.float32) for name in fits[0]}
     save_arrays(folder / FUSION, fusion)
     save_arrays(folder / HELD_OUT, {name: array[usable] for name, array in outputs.items()})

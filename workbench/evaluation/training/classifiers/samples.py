@@ -21,7 +21,7 @@ _PART_SIZES = ((190, 220), (400, 460))  # least and most of the "part" crop
 _PART_SHIFT = 45  # px, one sigma
 _SHARP = 400  # ppi; coarser prints train the classifiers, but are not measured
 _MIRRORED = {"L": "R", "R": "L"}
-_ALTERNATIVE = 0.3  # weight of an ambiguous print's second class
+_ALTERNATIVE = 0.5  # weight of an ambiguous print's second class
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,11 @@ class Sample:
     def label(self) -> int:
         """An index into `CLASSES`, or one past its end for a scar."""
         return (*CLASSES, "S").index(self.entry.label)
+
+    @property
+    def person(self) -> str:
+        """The same for prints that are known to be of one person."""
+        return self.entry.card or self.entry.finger or str(self.entry.path)
 
     @property
     def cropped(self) -> bool:
