@@ -171,7 +171,8 @@ def test_fuzzed_files_load_or_are_refused(name):
     for _ in range(100):
         with suppress(FormatError, LimitError):
             loaded += len(load_bytes(mutated(data, chance), "a.xyt" * (name == "xyt"))) > 0
-    assert 0 < loaded < 100
+    assert loaded < 100
+    assert loaded or name == "png"  # whose checksums catch nearly every change
 
 
 def oversized():
