@@ -43,7 +43,7 @@ def each_print(
         if not found:
             yield Outcome(os.fspath(path), None, error="The folder holds no print files.")
     progress(f"0 of {len(files):,} files", 0.0)
-    opened = workers.map(partial(_open, work, ppi, split, Path.cwd()), files)
+    opened = workers.map_prints(partial(_open, work, ppi, split, Path.cwd()), files, len(files))
     for done, (result, skipped) in enumerate(opened, 1):
         outcomes = [result] if isinstance(result, Outcome) else workers.map(partial(_attempt, work), result)
         yield from (replace(outcome, skipped=skipped) for outcome in outcomes)

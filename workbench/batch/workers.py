@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from typing import Self, TypeVar
 
 from workbench import __version__
+from workbench.batch.processes import Processes
 from workbench.errors import WorkbenchError
 from workbench.models import model_version
 
@@ -17,6 +19,8 @@ R = TypeVar("R")
 
 _AHEAD = 4  # tasks in flight for each core, so that one slow item does not idle the others
 _CONNECT_SECONDS = 10
+_PRINTS_A_PROCESS = 150  # fewer would not repay its start
+_MOST_PROCESSES = 7  # each takes about 230 MB
 
 
 def available_cores() -> int:
@@ -40,13 +44,19 @@ def _edition() -> tuple[str, str]:
 class Workers:
     """A context that holds `jobs` threads (all cores by default), or a link to a Dask scheduler.
 
-    For Dask, functions must pickle: use a module's function, or a `functools.partial` of one.
+    With `processes`, a long batch of prints also starts processes, which fill the cores better.
+    For those and for Dask, functions must pickle: use a module's function, or a `partial` of one.
     """
 
-    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+    def __init__(
+        self, jobs: int | None = None, scheduler: str | None = None, *, processes: bool = False
+    ) -> None:
         self.cores = jobs or available_cores()
         self._cleanup = ExitStack()
         self._executor = self._connect(scheduler) if scheduler else self._start_threads()
+        self._processes = Processes() if processes and not scheduler else None
+        if self._processes:
+            self._cleanup.callback(self._processes.stop)
 
     def _start_threads(self) -> Executor:
         hold_libraries_to_one_thread()
@@ -88,6 +98,16 @@ class Workers:
         finally:
             for future in pending:
                 future.cancel()
+
+    def map_prints(self, function: Callable[[T], R], items: Iterable[T], count: int) -> Iterator[R]:
+        """As `map`, for up to `count` items that each take about as long as an analysis."""
+        if self._processes is None:
+            yield from self.map(function, items)
+            return
+        for result in self.map(partial(self._processes.call, function), items):
+            # After the first result, so that a first run compiles its kernels once.
+            self._processes.start(min(self.cores - 1, count // _PRINTS_A_PROCESS, _MOST_PROCESSES))
+            yield result
 
     def __enter__(self) -> Self:
         return self

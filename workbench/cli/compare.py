@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.batch import Outcome, Workers, each_print
-from workbench.cli.options import add_batch, number
+from workbench.batch import Outcome, each_print
+from workbench.cli.options import add_batch, number, workers_of
 from workbench.cli.output import Row, name_of, row_of, write_rows
 from workbench.cli.progress import ProgressLine
 from workbench.errors import WorkbenchError
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _rows(args: argparse.Namespace, cascade: Cascade) -> Iterator[Row]:
-    with Workers(args.jobs, args.scheduler) as workers, ProgressLine() as progress:
+    with workers_of(args) as workers, ProgressLine() as progress:
         read = partial(each_print, _template, workers=workers, ppi=args.ppi, progress=progress)
         first, second = list(read(args.paths)), list(read(args.against or []))
         yield from (row_of(found) for found in first + second if found.error)

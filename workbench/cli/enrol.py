@@ -4,8 +4,7 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.batch import Workers
-from workbench.cli.options import add_output, add_ppi, add_workers
+from workbench.cli.options import add_output, add_ppi, add_workers, workers_of
 from workbench.cli.output import Row, row_of, write_rows
 from workbench.cli.progress import ProgressLine
 from workbench.errors import WorkbenchError
@@ -49,13 +48,13 @@ def _row(entry: Enrolled) -> dict[str, object]:
 
 
 def _added(gallery: Gallery, args: argparse.Namespace) -> Iterator[Row]:
-    with Workers(args.jobs, args.scheduler) as workers, ProgressLine() as progress:
+    with workers_of(args) as workers, ProgressLine() as progress:
         for outcome in enrol(gallery, args.paths, workers, ppi=args.ppi, progress=progress):
             yield row_of(replace(outcome, value={"status": outcome.value}))  # type: ignore[arg-type]
 
 
 def _removed(gallery: Gallery, args: argparse.Namespace) -> Iterator[Row]:
-    with Workers(args.jobs, args.scheduler) as workers:
+    with workers_of(args) as workers:
         found = {path: enrolled_from(gallery, path, workers) for path in args.remove}
     entries = {entry.id: entry for group in found.values() for entry in group}
     gallery.remove(list(entries))

@@ -8,9 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.batch import Workers
 from workbench.classify import TITLES, Decision, model_set
-from workbench.cli.options import add_output, add_ppi, add_settings, add_workers, count, names_from
+from workbench.cli.options import (
+    add_output,
+    add_ppi,
+    add_settings,
+    add_workers,
+    count,
+    names_from,
+    workers_of,
+)
 from workbench.cli.output import Row, write_rows
 from workbench.cli.progress import ProgressLine
 from workbench.errors import WorkbenchError
@@ -98,7 +105,7 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         check_destination(args.out)
     cache = Cache(None if args.no_cache else cache_path())
-    with cache, Workers(args.jobs, args.scheduler) as workers, ProgressLine() as progress:
+    with cache, workers_of(args) as workers, ProgressLine() as progress:
         report = report_of(evaluate(args.folders, settings, workers, cache, progress), progress)
         changes = differences(earlier, report) if earlier else None
         if args.out:

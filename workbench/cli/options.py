@@ -57,6 +57,10 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
+def workers_of(args: argparse.Namespace) -> Workers:
+    return Workers(args.jobs, args.scheduler, processes=True)
+
+
 def add_output(parser: argparse.ArgumentParser) -> None:
     """Sets `args.format` to "table", "json" or "csv"."""
     group = parser.add_mutually_exclusive_group()
@@ -92,7 +96,7 @@ def over_prints(
     split: bool = True,
 ) -> Iterator[Outcome[T]]:
     """Apply `work` to every print that the options of `add_batch` name, showing progress."""
-    with Workers(args.jobs, args.scheduler) as workers, ProgressLine() as progress:
+    with workers_of(args) as workers, ProgressLine() as progress:
         yield from each_print(
             work, paths or args.paths, workers, ppi=args.ppi, split=split, progress=progress
         )

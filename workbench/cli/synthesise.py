@@ -4,8 +4,7 @@ import argparse
 from itertools import cycle, product
 from pathlib import Path
 
-from workbench.batch import Workers
-from workbench.cli.options import add_workers, count, number
+from workbench.cli.options import add_workers, count, number, workers_of
 from workbench.cli.progress import ProgressLine
 from workbench.errors import LimitError
 from workbench.prints import CLASSES, MAX_PPI, MIN_PPI, WORKING_PPI
@@ -53,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         recipes.append(Recipe(name, pattern, seed, n, rolled, args.size, args.ppi, args.wear))
     if args.samples:
         recipes = sample_recipes()
-    with Workers(args.jobs, args.scheduler) as workers, ProgressLine() as progress:
+    with workers_of(args) as workers, ProgressLine() as progress:
         write_folder(args.out, recipes, workers, progress)
     print(f"Wrote {len(recipes):,} synthetic prints, labels.csv and truth.json to {args.out}")
     return 0

@@ -50,7 +50,7 @@ def write_folder(
         if (folder / name).exists():
             raise WorkbenchError(f"{folder / name} exists already. Choose a new or empty folder.")
     truths: list[dict[str, Any]] = []
-    for recipe, (png, points) in zip(recipes, workers.map(_make, recipes), strict=True):
+    for recipe, (png, points) in zip(recipes, workers.map_prints(_make, recipes, len(recipes)), strict=True):
         folder.mkdir(parents=True, exist_ok=True)
         write_output(folder / recipe.file, png)
         truths.append(asdict(recipe) | {"singular_points": points})

@@ -1,7 +1,6 @@
 """`workbench classify` on a large folder, and how it scales from one core to two."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from workbench.batch import Workers, each_print
 from workbench.batch.workers import available_cores
@@ -15,35 +14,32 @@ from workbench.ridges import analyse
 
 
 def measure(context: Context) -> Iterator[Figure]:
-    files, sample, rounds = (4, 2, 1) if context.quick else (1000, 100, 3)
+    files = 4 if context.quick else 1000
+    folder, name = filled_folder(context, files), f"folder of {files:,} files"
     context.progress(f"Classifying {files:,} files", 0.0)
-    (_, megabytes), milliseconds = timed(in_child, f"{__name__}:whole_run", filled_folder(context, files))
-    name = f"folder of {files:,} files"
+    (_, megabytes), milliseconds = timed(in_child, f"{__name__}:classify_folder", folder, None)
     yield Figure(
         f"{name}, classified", milliseconds / 1000, "s", note=f"whole process, {available_cores()} cores"
     )
-    yield Figure(f"{name}, peak memory", megabytes, "MB")
+    yield Figure(f"{name}, peak memory", megabytes, "MB", note="the main process")
 
     name = "throughput on two cores against one"
     if available_cores() < 2:
         yield Figure(name, None, "x", note="needs two cores")
         return
-    context.progress("One core against two", 0.5)
-    folder = filled_folder(context, sample)
-    times = [[timed(_classify_folder, folder, jobs)[1] for jobs in (1, 2)] for _ in range(rounds)]
-    one, two = map(min, zip(*times, strict=True))
-    yield Figure(name, one / two, "x", 1.6, 1.9, True, f"{1000 * sample / two:.0f} prints a second on two")
+    context.progress("One core against two", 0.3)
+    one, two = (in_child(f"{__name__}:classify_folder", folder, jobs)[0] for jobs in (1, 2))
+    yield Figure(name, two / one, "x", 1.6, 1.9, True, f"{two:.0f} prints a second on two")
 
 
 def _top_class(impression: Print) -> str | None:
     return classify(analyse(impression)).top
 
 
-def _classify_folder(folder: Path | str, jobs: int | None) -> int:
-    with Workers(jobs) as workers:
-        return sum(outcome.error is None for outcome in each_print(_top_class, [folder], workers))
-
-
-def whole_run(folder: str) -> tuple[int, float | None]:
-    """In a child process."""
-    return _classify_folder(folder, None), peak_megabytes()
+def classify_folder(folder: str, jobs: int | None) -> tuple[float, float | None]:
+    """In a child process: prints a second once the first is done, and peak memory."""
+    with Workers(jobs, processes=True) as workers:
+        outcomes = each_print(_top_class, [folder], workers)
+        next(outcomes)
+        done, milliseconds = timed(sum, (outcome.error is None for outcome in outcomes))
+    return 1000 * done / milliseconds, peak_megabytes()

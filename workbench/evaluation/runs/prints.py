@@ -79,7 +79,7 @@ def measure_prints(
             if missing:
                 yield _Job(number, entry.path.name, data, ppi, missing)
 
-    for entry, keys, result in workers.map(partial(_compute, settings), jobs()):
+    for entry, keys, result in workers.map_prints(partial(_compute, settings), jobs(), len(entries)):
         measured.computed += 1
         if isinstance(result, str):
             measured.failures[entry] = result
