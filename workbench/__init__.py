@@ -32,7 +32,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    return getattr(import_module(f"workbench.{_HOMES[name]}"), name)
+    globals()[name] = found = getattr(import_module(f"workbench.{_HOMES[name]}"), name)
+    return found
 
 
 class _Package(ModuleType):
