@@ -54,9 +54,9 @@ class Workers:
         self.cores = jobs or available_cores()
         self._cleanup = ExitStack()
         self._executor = self._connect(scheduler) if scheduler else self._start_threads()
-        self._processes = Processes() if processes and not scheduler else None
-        if self._processes:
-            self._cleanup.callback(self._processes.stop)
+        self._most_processes = min(self.cores - 1, _MOST_PROCESSES) if processes and not scheduler else 0
+        self._processes = Processes()
+        self._cleanup.callback(self._processes.stop)
 
     def _start_threads(self) -> Executor:
         hold_libraries_to_one_thread()
@@ -101,12 +101,9 @@ class Workers:
 
     def map_prints(self, function: Callable[[T], R], items: Iterable[T], count: int) -> Iterator[R]:
         """As `map`, for up to `count` items that each take about as long as an analysis."""
-        if self._processes is None:
-            yield from self.map(function, items)
-            return
-        for result in self.map(partial(self._processes.call, function), items):
-            # After the first result, so that a first run compiles its kernels once.
-            self._processes.start(min(self.cores - 1, count // _PRINTS_A_PROCESS, _MOST_PROCESSES))
+        wanted = min(count // _PRINTS_A_PROCESS, self._most_processes)
+        for result in self.map(partial(self._processes.call, function) if wanted else function, items):
+            self._processes.start(wanted)  # after a result, so that a first run compiles its kernels once
             yield result
 
     def __enter__(self) -> Self:

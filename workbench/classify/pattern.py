@@ -17,6 +17,7 @@ SIDE = CELLS * CELL  # px
 CORE_CELL = (32, 28)  # the core lies at this cell's top left corner
 CORE = np.array(CORE_CELL) * CELL - 0.5
 NEAR_CORE = np.s_[20:44, 20:44]  # cells: the core, and below it the place of a near delta
+MIRROR_SIGNS = np.array([1, -1, 1], np.float32)  # of a field's channels
 _PLAIN_AREA = 0.48  # of the square; a 300 x 400 impression fills 0.46
 _PAIR = 45  # px; a core and a delta this close cancel
 _FURTHEST_CORE = 220  # px from the main one
@@ -50,7 +51,7 @@ class Pattern:
 
 
 def _mirrored(field: Array) -> Array:
-    return np.ascontiguousarray(field[:, ::-1] * np.array([1, -1, 1], np.float32))
+    return np.ascontiguousarray(field[:, ::-1] * MIRROR_SIGNS)
 
 
 def field_of(ridges: Ridges) -> Array:

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=_seed, default=0, metavar="N", help="of every random choice (default: 0)"
     )
-    parser.add_argument("--jobs", type=count, metavar="N", help="cores to use (default: all)")
+    parser.add_argument("--jobs", type=count, metavar="N", help="cores for the classifiers (default: all)")
     add_output(parser)
 
 

@@ -81,7 +81,7 @@ def _fit_neural(
     for on in (np.ones(logs.shape[:2], bool), rng.random(logs.shape[:2]) < 0.6):
         inputs.append(network_inputs(logs, outputs.quality, on))
         bases.append(linear(fit, logs, outputs.partial, on))
-    mix = targets.log_mix()
+    mix = np.empty_like(targets.shares)
     for extent in (False, True):
         rows = of_extent(outputs.partial, extent)
         mix[outputs.partial == extent] = targets.select(rows).log_mix()[outputs.partial[rows] == extent]

@@ -8,9 +8,9 @@ import torch
 from torch import nn
 
 from workbench.classify.network import inputs_of
-from workbench.classify.pattern import CELLS, NEAR_CORE
+from workbench.classify.pattern import CELLS, MIRROR_SIGNS, NEAR_CORE
 from workbench.evaluation.training.classifiers.descent import as_tensor, block, descend
-from workbench.evaluation.training.classifiers.samples import Sample
+from workbench.evaluation.training.classifiers.samples import MIRRORED, Sample
 from workbench.evaluation.training.classifiers.teaching import Targets
 from workbench.evaluation.training.classifiers.warping import (
     Warps,
@@ -28,7 +28,7 @@ _BATCH = 48
 _FEWEST_STEPS = 100
 _CROP_WEIGHT = 0.2  # of a real crop, beside a whole print or its mirror image
 _PURSUIT = 4.0  # how much more often a sample comes up when its loss is 1 than when it is 0
-_OTHER_HAND = [CLASSES.index(name) for name in "ATRLW"]
+_OTHER_HAND = [CLASSES.index(MIRRORED.get(name, name)) for name in CLASSES]
 
 
 class Network(nn.Module):
@@ -61,7 +61,7 @@ class Ensemble(nn.Module):
         self.members = nn.ModuleList(members)
 
     def forward(self, field: Any) -> Any:
-        both = torch.cat([field, field.flip(3) * torch.tensor([1.0, -1, 1] * 2).view(1, 6, 1, 1)])
+        both = torch.cat([field, field.flip(3) * as_tensor(np.tile(MIRROR_SIGNS, (1, 1, 1, 2)))])
         maps = torch.stack([member(both) for member in self.members])
         return (maps[:, 0] + maps[:, 1, _OTHER_HAND].flip(3)) / 2
 

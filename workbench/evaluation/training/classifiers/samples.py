@@ -20,7 +20,7 @@ PLAIN_SIZE = (300, 400)  # px at 500 ppi: width and height of the "middle" crop
 _PART_SIZES = ((190, 220), (400, 460))  # least and most of the "part" crop
 _PART_SHIFT = 45  # px, one sigma
 _SHARP = 400  # ppi; coarser prints train the classifiers, but are not measured
-_MIRRORED = {"L": "R", "R": "L"}
+MIRRORED = {"L": "R", "R": "L"}
 _ALTERNATIVE = 0.5  # weight of an ambiguous print's second class
 
 
@@ -107,7 +107,7 @@ def samples_of(
             entry, source, view, sharp, replace(pattern, skeleton=np.zeros((0, 0), bool)), features, overview
         )
 
-    first, second = (_MIRRORED.get(label, label) for label in (entry.label, entry.alt_label))
+    first, second = (MIRRORED.get(label, label) for label in (entry.label, entry.alt_label))
     pattern, around = patterns["whole"]
     mirror = sample(replace(entry, label=first, alt_label=second), "mirrored", pattern.mirrored(), around[:0])
     return [*(sample(entry, view, *found) for view, found in patterns.items()), mirror]
