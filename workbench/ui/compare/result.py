@@ -24,7 +24,8 @@ class ResultPanel(QWidget):
             label(wrap=True),
             label(role="muted", wrap=True),
         )
-        self.terms_heading, self.terms = label("Terms of the fitted score, log odds", "heading"), TermBars()
+        heading = "Terms of the score, in log odds: + is better than a typical impostor pair"
+        self.terms_heading, self.terms = label(heading, "heading", wrap=True), TermBars()
         self.switches: dict[str, QCheckBox] = {}
         overlays = column(spacing=3)
         for name, (title, keys) in reversed(OVERLAYS.items()):

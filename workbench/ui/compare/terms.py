@@ -52,11 +52,11 @@ class TermBars(QWidget):
                 painter.drawText(
                     line,
                     Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight,
-                    f"{term.contribution:+.1f}",
+                    f"{term.contribution:+z.1f}",
                 )
             painter.setPen(QColor(theme.accent if self.hasFocus() else theme.border))
             painter.drawLine(QLineF(zero, 0, zero, self.height()))
 
 
 def _describe(term: Term) -> str:
-    return f"{term.name}, of stage {term.stage}: value {term.value:.3g}, log odds {term.contribution:+.2f}"
+    return f"{term.name}, of stage {term.stage}: value {term.value:.3g}, log odds {term.contribution:+z.2f}"
